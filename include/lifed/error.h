@@ -1,0 +1,91 @@
+/* How a call says that it failed, or succeeded with a caveat. Reporting never allocates.
+ *
+ * A call that fails returns false, NULL or PROGRESS_FAILED, fills `err` and changes nothing. Any
+ * call that allocates may fail with ERR_MEMORY_LIMIT or ERR_NO_MEMORY; headers list only the
+ * other codes. Messages reach clients: they name the cause and the fix, and hold no file path,
+ * SQL or unchecked bytes. */
+#ifndef LIFED_ERROR_H
+#define LIFED_ERROR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum error_code {
+    ERR_NONE,
+    /* The request is malformed. */
+    ERR_BAD_JSON,
+    ERR_INVALID,
+    ERR_UNKNOWN_FIELD,
+    ERR_BODY_TOO_LARGE,
+    /* The caller may not, or there is no such thing. */
+    ERR_UNAUTHORIZED,
+    ERR_FORBIDDEN,
+    ERR_FOREIGN_ORIGIN,
+    ERR_FOREIGN_HOST,
+    ERR_NOT_FOUND,
+    ERR_METHOD_NOT_ALLOWED,
+    /* The session is not in a state for it. */
+    ERR_NAME_TAKEN,
+    ERR_GUARD_FAILED,
+    ERR_NOTHING_TO_UNDO,
+    ERR_NOTHING_TO_REDO,
+    ERR_BUSY,
+    ERR_CANCELLED,
+    ERR_BOOKMARK_CHANGED,
+    ERR_WOULD_SUPERSEDE,
+    ERR_LAST_OWNER_KEY,
+    /* Well formed, but it cannot be used. */
+    ERR_BAD_PATTERN,
+    ERR_BAD_RULE,
+    ERR_UNSUPPORTED_RULE,
+    ERR_BAD_GENERATION,
+    ERR_OUTSIDE_GRID,
+    ERR_COORDINATE_LIMIT,
+    ERR_MEMORY_LIMIT,
+    ERR_TIME_LIMIT,
+    ERR_TOO_LARGE,
+    ERR_VIEW_TOO_LARGE,
+    /* Worth trying again later. */
+    ERR_RATE_LIMITED,
+    ERR_OVERLOADED,
+    ERR_NO_MEMORY,
+    ERR_SHUTTING_DOWN,
+    ERR_DISK_FULL,
+    /* The daemon's own trouble. */
+    ERR_STORAGE,
+    ERR_DAMAGED,
+    ERR_INTERNAL,
+};
+
+enum { ERROR_MESSAGE_SIZE = 256, WARNINGS_MAX = 6 };
+
+struct error {
+    enum error_code code;
+    int64_t line, column; /* In a file, from 1. Otherwise 0. */
+    char message[ERROR_MESSAGE_SIZE];
+};
+
+/* Fill `err`, with no line or column. The message is cut to fit and made valid UTF-8 without
+ * control characters. */
+void error_set(struct error *err, enum error_code code, const char *format, ...)
+    __attribute__((format(printf, 3, 4), cold));
+
+/* error_set() as an expression that is false, for `return FAIL(err, ...);`. */
+#define FAIL(...) (error_set(__VA_ARGS__), false)
+
+struct warning {
+    const char *code; /* A string literal in snake_case. Clients rely on it. */
+    char detail[ERROR_MESSAGE_SIZE];
+};
+
+struct warnings {
+    size_t count;
+    struct warning items[WARNINGS_MAX];
+};
+
+/* Add a warning, unless `warnings` is NULL, is full or has one with this code. */
+void warnings_add(struct warnings *warnings, const char *code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif

@@ -1,0 +1,71 @@
+/* What the recognizer finds. An object is a kind of thing, such as the glider; a structure is one
+ * of them on a board. */
+#ifndef LIFED_STRUCTURE_H
+#define LIFED_STRUCTURE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lifed/bitmap.h"
+#include "lifed/geometry.h"
+
+enum object_kind { KIND_STILL_LIFE, KIND_OSCILLATOR, KIND_SPACESHIP, KIND_GUN };
+
+/* One generation of an object. The bitmap is its bounding box, placed relative to phase 0's. */
+struct phase {
+    struct bitmap bitmap;
+    int64_t population;
+};
+
+/* Immutable and thread-safe. Those of the catalogue last as long as it; others are counted. */
+struct object {
+    const char *apgcode; /* NULL for a gun. */
+    const char *name;    /* NULL if it has none. */
+    enum object_kind kind;
+    int32_t period;
+    int32_t dx, dy;             /* Travel in one period, in orientation 0. */
+    const struct phase *phases; /* `period` of them, in orientation 0. */
+};
+
+const struct object *object_ref(const struct object *object);
+void object_unref(const struct object *object);
+
+/* "still_life", "oscillator", "spaceship" or "gun". */
+const char *object_kind_name(enum object_kind kind);
+
+/* The cells of `object->phases[phase]`, turned to `orientation`, with the top-left of their
+ * bounding box at (x, y). On a torus (x, y) is in the grid and the box may reach past the seam. */
+struct structure {
+    int64_t id;
+    int64_t since;
+    const struct object *object;
+    int64_t x, y;
+    int32_t phase;
+    uint8_t orientation;
+};
+
+struct box structure_box(const struct structure *structure);
+int64_t structure_population(const struct structure *structure);
+
+/* Its travel in one period. */
+struct point structure_travel(const struct structure *structure);
+
+/* Write its structure_population() cells, not wrapped to any grid. */
+void structure_cells(const struct structure *structure, struct point *cells);
+
+/* The structure that many generations later, or earlier, if nothing disturbs it. Not wrapped. */
+struct structure structure_after(const struct structure *structure, int64_t generations);
+
+/* Structures in rising order of id. The list holds a reference to their objects, so it may outlive
+ * its tracker and go to another thread. */
+struct structures {
+    struct structure *items;
+    size_t count;
+    bool truncated;
+};
+
+/* A list that is all zero may be freed too. */
+void structures_free(struct structures *structures);
+
+#endif

@@ -1,0 +1,85 @@
+/* Labels the structures of a board and follows them from one look to the next.
+ * Not thread-safe: one owner at a time. */
+#ifndef LIFED_TRACKER_H
+#define LIFED_TRACKER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lifed/board.h"
+#include "lifed/budget.h"
+#include "lifed/error.h"
+#include "lifed/slice.h"
+#include "lifed/structure.h"
+
+struct catalogue;
+struct tracker;
+
+enum effort {
+    /* For a frame: identifying unknown objects gets a bounded share, and the rest waits. */
+    EFFORT_QUICK,
+    /* The labels depend on the board alone. */
+    EFFORT_EXACT,
+};
+
+/* The catalogue must outlive the tracker and its lists. */
+struct tracker *tracker_new(const struct catalogue *catalogue, struct budget *budget,
+                            struct error *err);
+
+/* NULL is allowed. */
+void tracker_free(struct tracker *tracker);
+
+/* Copy from the board what is needed to label every structure that touches one of the boxes, and
+ * forget the rest. The board, its rule and the generation may differ in any way from the last
+ * look's, whose work need not be done. The board is not used after the call.
+ * Errors: ERR_TOO_LARGE (too many cells to label: ask for a box). */
+bool tracker_look(struct tracker *tracker, struct board *board, int64_t generation,
+                  const struct box *boxes, size_t box_count, struct error *err);
+
+/* Label the last look. EFFORT_EXACT may follow EFFORT_QUICK. After a failure, look again. */
+enum progress tracker_work(struct tracker *tracker, enum effort effort, const struct slice *slice,
+                           struct error *err);
+
+/* Whether EFFORT_EXACT would add nothing to the labels. */
+bool tracker_is_exact(const struct tracker *tracker);
+
+/* The calls below read finished work, and their box lies within one of the look's. */
+
+struct structure_filter {
+    struct box box;      /* Structures that touch it. */
+    unsigned kinds;      /* A bit for each object_kind that is wanted; 0 for all. */
+    const char *apgcode; /* NULL for any. */
+    size_t limit;        /* More than this sets `truncated`. */
+};
+
+bool tracker_list(struct tracker *tracker, const struct structure_filter *filter,
+                  struct budget *budget, struct structures *structures, struct error *err);
+
+struct census_object {
+    const struct object *object;
+    int64_t count;
+};
+
+struct census_constellation {
+    const char *name;
+    int64_t count;
+};
+
+/* Both lists go from the commonest down, then by apgcode or name. It holds references, as a list of
+ * structures does. */
+struct census {
+    int64_t population, unlabelled; /* Cells in the box. */
+    struct census_object *objects;
+    size_t object_count;
+    struct census_constellation *constellations;
+    size_t constellation_count;
+};
+
+bool tracker_census(struct tracker *tracker, struct box box, struct budget *budget,
+                    struct census *census, struct error *err);
+
+/* A census that is all zero may be freed too. */
+void census_free(struct census *census);
+
+#endif

@@ -1,0 +1,199 @@
+/* Each block has a header just before it that names its budget and what it was charged.
+ *
+ * A budget's owner holds one byte of it. So `used` is also its reference count: it reaches zero
+ * when the owner, every block and every child are gone, and the budget then frees itself. */
+#include "lifed/budget.h"
+
+#include <assert.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/macros.h"
+
+enum { ALIGNMENT = 64, OWNER_BYTES = 1 };
+
+#define LARGEST_BLOCK ((size_t)1 << 46)
+
+struct budget {
+    struct budget *parent;
+    const char *name;
+    size_t limit;
+    atomic_size_t used;
+};
+
+struct header {
+    struct budget *budget;
+    uint64_t charged : 56;
+    uint64_t lead : 8; /* Bytes from the start of the allocation to the block. */
+};
+
+static struct header *header_of(void *block)
+{
+    return (struct header *)block - 1;
+}
+
+/* Return bytes to `budget` and its ancestors below `stop`. */
+static void refund(struct budget *budget, const struct budget *stop, size_t bytes)
+{
+    while (budget != stop) {
+        struct budget *parent = budget->parent;
+        if (atomic_fetch_sub(&budget->used, bytes) == bytes) {
+            free(budget);
+        }
+        budget = parent;
+    }
+}
+
+static bool refuse(const struct budget *budget, struct error *err)
+{
+    bool whole = budget->limit % MIB == 0;
+    return FAIL(err, ERR_MEMORY_LIMIT,
+                "this needs more memory than the limit of %zu %s allows (--%s)",
+                whole ? budget->limit / MIB : budget->limit, whole ? "MiB" : "bytes", budget->name);
+}
+
+static bool charge(struct budget *budget, size_t bytes, struct error *err)
+{
+    for (struct budget *at = budget; at != NULL; at = at->parent) {
+        size_t used = atomic_load(&at->used);
+        do {
+            if (used + bytes - OWNER_BYTES > at->limit) {
+                (void)refuse(at, err);
+                refund(budget, at, bytes);
+                return false;
+            }
+        } while (!atomic_compare_exchange_weak(&at->used, &used, used + bytes));
+    }
+    return true;
+}
+
+static void *out_of_memory(struct error *err)
+{
+    error_set(err, ERR_NO_MEMORY, "the server is out of memory; try again later");
+    return NULL;
+}
+
+/* An absurd size is capped, so that it is refused by the limit and not by an overflow. */
+static size_t total_bytes(size_t count, size_t size, size_t lead)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > LARGEST_BLOCK) {
+        bytes = LARGEST_BLOCK;
+    }
+    return bytes + lead;
+}
+
+static void *stamp(char *start, struct budget *budget, size_t bytes, uint8_t lead)
+{
+    *header_of(start + lead) =
+        (struct header){.budget = budget, .charged = bytes & (2 * LARGEST_BLOCK - 1), .lead = lead};
+    return start + lead;
+}
+
+struct budget *budget_new(struct budget *parent, const char *name, size_t limit_bytes,
+                          struct error *err)
+{
+    struct budget *budget = malloc(sizeof *budget);
+    if (budget == NULL) {
+        return out_of_memory(err);
+    }
+    if (!charge(parent, OWNER_BYTES, err)) {
+        free(budget);
+        return NULL;
+    }
+    budget->parent = parent;
+    budget->name = name;
+    budget->limit = limit_bytes;
+    atomic_init(&budget->used, OWNER_BYTES);
+    return budget;
+}
+
+void budget_free(struct budget *budget)
+{
+    refund(budget, NULL, OWNER_BYTES);
+}
+
+size_t budget_used(const struct budget *budget)
+{
+    return budget == NULL ? 0 : atomic_load(&budget->used) - OWNER_BYTES;
+}
+
+size_t budget_room(const struct budget *budget)
+{
+    size_t room = SIZE_MAX;
+    for (; budget != NULL; budget = budget->parent) {
+        size_t used = budget_used(budget);
+        room = MIN(room, used < budget->limit ? budget->limit - used : 0);
+    }
+    return room;
+}
+
+static void *allocate(struct budget *budget, size_t bytes, bool aligned, struct error *err)
+{
+    if (!charge(budget, bytes, err)) {
+        return NULL;
+    }
+    char *start = bytes < LARGEST_BLOCK ? calloc(1, bytes) : NULL;
+    if (start == NULL) {
+        refund(budget, NULL, bytes);
+        return out_of_memory(err);
+    }
+    size_t lead = sizeof(struct header);
+    if (aligned) {
+        lead += -((uintptr_t)start + lead) % ALIGNMENT;
+    }
+    return stamp(start, budget, bytes, (uint8_t)lead);
+}
+
+void *budget_alloc(struct budget *budget, size_t count, size_t size, struct error *err)
+{
+    return allocate(budget, total_bytes(count, size, sizeof(struct header)), false, err);
+}
+
+void *budget_alloc_aligned(struct budget *budget, size_t count, size_t size, struct error *err)
+{
+    return allocate(budget, total_bytes(count, size, ALIGNMENT), true, err);
+}
+
+void *budget_resize(struct budget *budget, void *block, size_t count, size_t size,
+                    struct error *err)
+{
+    struct header old = {.budget = budget, .lead = sizeof old};
+    if (block != NULL) {
+        old = *header_of(block);
+    }
+    assert(old.lead == sizeof old);
+    size_t before = old.charged;
+    size_t bytes = total_bytes(count, size, sizeof old);
+    size_t extra = bytes > before ? bytes - before : 0;
+    if (!charge(old.budget, extra, err)) {
+        return NULL;
+    }
+    char *start = bytes < LARGEST_BLOCK ? realloc(block ? header_of(block) : NULL, bytes) : NULL;
+    refund(old.budget, NULL, start == NULL ? extra : before + extra - bytes);
+    return start == NULL ? out_of_memory(err) : stamp(start, old.budget, bytes, sizeof old);
+}
+
+void *budget_grow(struct budget *budget, void *array, size_t *capacity, size_t needed, size_t size,
+                  struct error *err)
+{
+    if (array != NULL && needed <= *capacity) {
+        return array;
+    }
+    size_t wanted = MAX(needed, MAX(2 * *capacity, 4));
+    void *grown = budget_resize(budget, array, wanted, size, err);
+    if (grown != NULL) {
+        *capacity = wanted;
+    }
+    return grown;
+}
+
+void budget_release(void *block)
+{
+    if (block != NULL) {
+        struct header header = *header_of(block);
+        free((char *)block - header.lead);
+        refund(header.budget, NULL, header.charged);
+    }
+}

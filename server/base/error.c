@@ -1,0 +1,38 @@
+#include "lifed/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+
+void error_set(struct error *err, enum error_code code, const char *format, ...)
+{
+    /* Formatted apart, so that the old message may be an argument. */
+    struct error made = {.code = code};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(made.message, sizeof made.message, format, arguments);
+    va_end(arguments);
+    text_clean(made.message);
+    *err = made;
+}
+
+void warnings_add(struct warnings *warnings, const char *code, const char *format, ...)
+{
+    if (warnings == NULL || warnings->count == WARNINGS_MAX) {
+        return;
+    }
+    for (size_t i = 0; i < warnings->count; i++) {
+        if (strcmp(warnings->items[i].code, code) == 0) {
+            return;
+        }
+    }
+    struct warning *warning = &warnings->items[warnings->count++];
+    warning->code = code;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(warning->detail, sizeof warning->detail, format, arguments);
+    va_end(arguments);
+    text_clean(warning->detail);
+}

@@ -1,0 +1,1 @@
+lifed_library(engine USES base)
