@@ -1,0 +1,68 @@
+/* A picture of a board, its structures coloured and named. One owner at a time. */
+#ifndef LIFED_PICTURE_H
+#define LIFED_PICTURE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lifed/bitmap.h"
+#include "lifed/board.h"
+#include "lifed/budget.h"
+#include "lifed/buffer.h"
+#include "lifed/error.h"
+#include "lifed/slice.h"
+#include "lifed/structure.h"
+
+struct catalogue;
+struct picture;
+
+enum picture_format { PICTURE_PNG, PICTURE_SVG, PICTURE_GIF };
+
+enum theme { THEME_LIGHT, THEME_DARK };
+
+enum { PICTURE_SIZE_MIN = 16, PICTURE_SIZE_MAX = 4096 };
+
+/* All zero is a light PNG of a comfortable size, with names. */
+struct picture_style {
+    enum picture_format format;
+    enum theme theme;
+    int64_t size_px; /* The longest that a side may be; 0 to leave the choice. */
+    bool hide_names;
+};
+
+/* "image/png", "image/svg+xml" or "image/gif". */
+const char *picture_media_type(enum picture_format format);
+
+struct picture_plan {
+    struct box box;  /* The cells to read and label. */
+    unsigned zoom;   /* Of the bitmap to read them into. */
+    int32_t cell_px; /* The side of one of its bits. */
+};
+
+/* Choose how to show `*box`; or, if that is NULL, a board with these `bounds` (which may be empty)
+ * on this grid. Errors: ERR_INVALID (the size is out of range, or the box is empty). */
+bool picture_plan(const struct box *box, struct box bounds, const struct grid *grid,
+                  const struct picture_style *style, struct picture_plan *plan, struct error *err);
+
+/* A picture of a bitmap that was read as the plan says, and of the structures that touch it (NULL
+ * if there are too many to label). Neither is used after the call. */
+struct picture *picture_new(const struct picture_plan *plan, const struct bitmap *bitmap,
+                            const struct structures *structures, const struct grid *grid,
+                            const struct picture_style *style, struct budget *budget,
+                            struct error *err);
+
+/* Both of the above in one, for a board of any size: it labels the board itself, as it is written,
+ * unless there is too much to label. The board is not used after the call. */
+struct picture *picture_of_board(struct board *board, const struct box *box,
+                                 const struct picture_style *style,
+                                 const struct catalogue *catalogue, struct budget *budget,
+                                 struct error *err);
+
+/* Append the file to `out`, which is the same buffer on every call. */
+enum progress picture_write(struct picture *picture, struct buffer *out, const struct slice *slice,
+                            struct error *err);
+
+/* NULL is allowed. */
+void picture_free(struct picture *picture);
+
+#endif
