@@ -1,7 +1,8 @@
 #include "base/text.h"
 
-#include <stdint.h>
+#include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 static bool is_continuation(char byte)
 {
@@ -65,4 +66,14 @@ void text_copy(char *to, size_t size, const char *from)
     }
     memmove(to, from, length);
     to[length] = '\0';
+}
+
+const char *text_time(int64_t time_ms, char text[TEXT_TIME_SIZE])
+{
+    time_t seconds = time_ms / 1000;
+    struct tm parts = {0};
+    (void)gmtime_r(&seconds, &parts);
+    size_t length = strftime(text, TEXT_TIME_SIZE, "%Y-%m-%dT%H:%M:%S", &parts);
+    (void)snprintf(text + length, TEXT_TIME_SIZE - length, ".%03dZ", (int)(time_ms % 1000));
+    return text;
 }

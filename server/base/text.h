@@ -1,9 +1,10 @@
-/* Short strings that came from users. */
+/* Short strings: those that came from users, and times. */
 #ifndef LIFED_BASE_TEXT_H
 #define LIFED_BASE_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Whether the bytes are valid UTF-8 without control characters. */
 bool text_is_clean(const char *text, size_t length);
@@ -13,5 +14,10 @@ void text_clean(char *text);
 
 /* Copy as many whole characters as fit in `size` bytes, the terminator included. */
 void text_copy(char *to, size_t size, const char *from);
+
+enum { TEXT_TIME_SIZE = 40 };
+
+/* Write milliseconds since 1970 as RFC 3339 does, "2026-01-31T12:00:00.000Z", and return `text`. */
+const char *text_time(int64_t time_ms, char text[TEXT_TIME_SIZE]);
 
 #endif

@@ -1,0 +1,48 @@
+/* Who is asking, and what they may do. */
+#ifndef LIFED_SESSION_ACCESS_H
+#define LIFED_SESSION_ACCESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lifed/entry.h"
+
+/* In rising order. These numbers are stored. */
+enum role { ROLE_NONE, ROLE_VIEWER, ROLE_PAINTER, ROLE_EDITOR, ROLE_OWNER };
+
+const char *role_name(enum role role);
+
+/* False if no role has this name. */
+bool role_parse(const char *name, enum role *role);
+
+/* A key's text is URL-safe, and fit to be part of a WebSocket subprotocol. */
+enum { KEY_TEXT_SIZE = 44, KEY_HASH_SIZE = 32 };
+
+struct key_hash {
+    uint8_t bytes[KEY_HASH_SIZE];
+};
+
+struct key_hash key_hash_of(const char *text, size_t length);
+
+/* In constant time. */
+bool key_hash_equal(const struct key_hash *a, const struct key_hash *b);
+
+/* Make a random key. */
+void key_generate(char text[KEY_TEXT_SIZE]);
+
+/* All zero is a guest. */
+struct caller {
+    bool is_admin;
+    bool has_key; /* A key other than the admin token was sent: the hub checks it. */
+    struct key_hash key;
+    char author[AUTHOR_SIZE]; /* Clean text; empty if none was sent. */
+};
+
+struct key_info {
+    int64_t id; /* From 1 in each session, and never used again. */
+    enum role role;
+    char name[AUTHOR_SIZE];
+};
+
+#endif

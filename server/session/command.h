@@ -1,0 +1,185 @@
+/* A request to a session: the only way to read or change one.
+ *
+ * Start from all zero, fill the header and the member for the kind, and call hub_submit(). From
+ * then until `done` is called, touch only `abandoned`. Afterwards, whatever the result, call
+ * command_clear(): the command owns its inputs (edits, pattern) and its results. Types, ranges and
+ * text are the sender's to check; whatever depends on the session is checked here. */
+#ifndef LIFED_SESSION_COMMAND_H
+#define LIFED_SESSION_COMMAND_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/list.h"
+#include "lifed/edit.h"
+#include "lifed/entry.h"
+#include "lifed/tracker.h"
+#include "session/access.h"
+#include "session/state.h"
+
+struct pattern;
+
+enum command_kind {
+    /* Reads. */
+    COMMAND_STATE,
+    COMMAND_CELLS,      /* read -> result.cells */
+    COMMAND_STRUCTURES, /* read -> result.structures */
+    COMMAND_CENSUS,     /* read -> result.census */
+    COMMAND_REPLAY,     /* replay */
+    COMMAND_HISTORY,    /* history -> result.entries, newest first */
+    COMMAND_BOOKMARKS,  /* -> result.bookmarks, all of them, by label */
+    COMMAND_KEYS,       /* -> result.keys, all of them, by id */
+    /* Changes. */
+    COMMAND_CREATE, /* create -> result.key_text. With an empty name, one is made up. */
+    COMMAND_FORK,   /* fork -> result.key_text; result.state is the new session's */
+    COMMAND_DELETE,
+    COMMAND_CONFIGURE, /* configure */
+    COMMAND_LOAD,      /* load -> result.key_text if result.created */
+    COMMAND_EDIT,      /* edit */
+    COMMAND_STEP,      /* travel */
+    COMMAND_SEEK,      /* travel */
+    COMMAND_UNDO,      /* undo */
+    COMMAND_REDO,      /* undo */
+    COMMAND_CANCEL,
+    COMMAND_PUT_BOOKMARK,    /* bookmark -> result.bookmark, result.created */
+    COMMAND_DELETE_BOOKMARK, /* bookmark */
+    COMMAND_ADD_KEY,         /* key -> result.key, result.key_text */
+    COMMAND_DELETE_KEY,      /* key */
+};
+
+/* A number that the caller may leave out. */
+struct optional {
+    bool given;
+    int64_t value;
+};
+
+enum {
+    SETTING_TITLE = 1,
+    SETTING_RULE = 2,
+    SETTING_RUNNING = 4,
+    SETTING_SPEED = 8,
+    SETTING_DIRECTION = 16,
+    SETTING_GUEST = 32,
+    SETTING_RESEED = 64,
+};
+
+struct settings_change {
+    unsigned given; /* SETTING_ bits. */
+    struct settings settings;
+    struct rule rule;
+};
+
+struct edit_request {
+    struct edits edits;
+    char summary[SUMMARY_SIZE]; /* For the history, such as "placed Glider at 10, 5". */
+};
+
+/* Shows a private copy of the board at each of a list of generations. Both calls run on a worker,
+ * one at a time. */
+struct replay {
+    /* Give generations in rising order, which stay valid until the command is done. One outside
+     * `oldest` to `newest` fails the command with ERR_BAD_GENERATION. */
+    bool (*plan)(void *context, const struct session_state *state, const int64_t **generations,
+                 size_t *count, struct error *err);
+    /* Called again with the same board after PROGRESS_MORE. It must not change the board. */
+    enum progress (*visit)(void *context, struct board *board, int64_t generation,
+                           const struct slice *slice, struct error *err);
+    void *context;
+};
+
+struct command_result {
+    struct error error; /* ERR_NONE on success. The rest holds only then. */
+    struct warnings warnings;
+    struct session_state state; /* For every kind but COMMAND_DELETE. */
+    enum role role;             /* The caller's. */
+    bool created;
+    char key_text[KEY_TEXT_SIZE];
+
+    /* What a read saw. */
+    int64_t generation;
+    struct rule rule;
+    struct cells *cells;
+    struct structures structures;
+    struct census census;
+
+    struct entry_info *entries;
+    struct bookmark *bookmarks;
+    struct key_info *keys;
+    size_t count; /* Of the one list that was asked for. */
+    bool more;    /* There are older entries. */
+
+    struct bookmark bookmark;
+    struct key_info key;
+};
+
+struct command {
+    enum command_kind kind;
+    char session[SESSION_NAME_SIZE];
+    struct caller caller;
+    /* The route's role. What depends on the body is checked too: `guest` needs an owner, and
+     * painters have their own limits. */
+    enum role needs;
+    struct optional if_revision, if_generation;
+    /* For a step, seek, undo or redo: be done once it is accepted, and let the work go on. */
+    bool detach;
+    /* Called once, on any thread, perhaps inside hub_submit(). It must be quick, and may submit. */
+    void (*done)(struct command *command);
+    /* Set it when the client has gone: a read then ends early, with ERR_CANCELLED. */
+    atomic_bool abandoned;
+
+    union {
+        struct {
+            struct optional generation;
+            /* The box is BOX_EVERYWHERE for the whole board. The rest is for COMMAND_STRUCTURES. */
+            struct structure_filter filter;
+        } read;
+        struct replay replay;
+        struct {
+            struct optional before; /* Only entries with a lower revision. */
+            size_t limit;
+        } history;
+        struct {
+            struct settings_change change;
+            struct edit_request edit; /* May be empty. */
+        } create;
+        struct {
+            char name[SESSION_NAME_SIZE]; /* Empty to have one made up. */
+            struct optional generation;
+            char bookmark[BOOKMARK_LABEL_SIZE]; /* Empty for none. */
+            struct optional guest;              /* An enum role. */
+        } fork;
+        struct settings_change configure;
+        struct {
+            struct pattern *pattern; /* As read, with `?rule=` already in it. */
+            bool may_create;         /* Otherwise a missing session is ERR_NOT_FOUND. */
+            struct optional guest;   /* An enum role. */
+        } load;
+        struct edit_request edit;
+        struct {
+            int64_t generation;                 /* For a step, how many; negative goes back. */
+            char bookmark[BOOKMARK_LABEL_SIZE]; /* For a seek; empty for none. */
+        } travel;
+        struct {
+            struct optional revision;
+            bool by_author;
+            char author[AUTHOR_SIZE];
+        } undo;
+        struct {
+            char label[BOOKMARK_LABEL_SIZE];
+            struct optional generation, revision;
+        } bookmark;
+        struct key_info key; /* To add, `role` and `name`; to delete, `id`. */
+    };
+
+    struct command_result result;
+
+    /* The hub's own. */
+    struct list link;
+    uint64_t submitted_ns;
+};
+
+void command_clear(struct command *command);
+
+#endif
