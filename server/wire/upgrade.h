@@ -1,0 +1,43 @@
+/* How api/ hands a request for a WebSocket to stream/, which it does not know. */
+#ifndef LIFED_WIRE_UPGRADE_H
+#define LIFED_WIRE_UPGRADE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "lifed/error.h"
+#include "session/access.h"
+#include "session/state.h"
+
+/* A subprotocol that starts with this carries the caller's key. */
+#define UPGRADE_KEY_PREFIX "lifed.key."
+
+/* Both are percent-decoded. `value` is NULL where the query has no `=`. */
+struct upgrade_parameter {
+    const char *name, *value;
+};
+
+/* A GET over HTTP/1.1 with `Upgrade: websocket`, `Connection: Upgrade` and
+ * `Sec-WebSocket-Version: 13`, whose origin, key and role have been checked. All of it is borrowed
+ * for the call. */
+struct upgrade {
+    int socket;
+    const struct session_state *state; /* From hub_authorize(). */
+    const struct caller *caller;
+    const char *nonce;     /* Sec-WebSocket-Key, unchecked, or NULL. */
+    const char *protocols; /* Every Sec-WebSocket-Protocol, joined by commas, or NULL. */
+    const struct upgrade_parameter *query;
+    size_t query_count;
+    /* Called once, on any thread, when a connection that was taken has ended. NULL is allowed. */
+    void (*ended)(void *context);
+    void *context;
+};
+
+/* Take the connection, from any thread, without blocking. On true the taker has its own duplicate
+ * of the socket and answers on it: close the original without a reply or a shutdown(). On false
+ * nothing was written, `ended` is never called, and the refusal is the caller's to send.
+ * Errors: ERR_INVALID (the nonce, the subprotocols, a value in the query), ERR_UNKNOWN_FIELD,
+ * ERR_VIEW_TOO_LARGE, ERR_OVERLOADED (too many viewers or descriptors), ERR_SHUTTING_DOWN. */
+typedef bool upgrade_taker(void *taker, const struct upgrade *upgrade, struct error *err);
+
+#endif

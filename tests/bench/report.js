@@ -1,0 +1,57 @@
+// What the JavaScript benchmarks share: a process's CPU time and memory, and the line they print.
+import { readdirSync, readFileSync } from "node:fs";
+
+/** The CPU seconds that the living threads of a process have used, to the nanosecond. */
+export function cpuSeconds(pid) {
+  let nanoseconds = 0;
+  for (const thread of readdirSync(`/proc/${pid}/task`)) {
+    nanoseconds += parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, "utf8"), 10);
+  }
+  return nanoseconds / 1e9;
+}
+
+/** The resident memory of a process. */
+export function residentBytes(pid) {
+  return Number(/^VmRSS:\s+(\d+) kB/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) * 1024;
+}
+
+/** The sample that `share` (0 to 1) of all do not exceed. */
+export function percentile(samples, share) {
+  const sorted = [...samples].sort((a, b) => a - b);
+  return sorted[Math.max(0, Math.ceil(share * sorted.length) - 1)];
+}
+
+/** The least of `times` results of `measure`, since other work on the machine only adds. */
+export async function best(times, measure) {
+  let least = Infinity;
+  for (let i = 0; i < times; i++) {
+    least = Math.min(least, await measure());
+  }
+  return least;
+}
+
+const figure = (number) =>
+  number.toLocaleString("en-US", { maximumSignificantDigits: Math.abs(number) < 1000 ? 3 : 21 });
+
+/**
+ * Print a workload's line. With a peer, the target applies to ours divided by theirs; without one,
+ * to ours. Returns whether it was met.
+ *
+ *     report("2,000 viewers", { ours: 9.1, unit: "µs", peer: "send()", theirs: 7, atMost: 1.5 });
+ *     report("edit to frame", { ours: 4.2, unit: "ms", atMost: 20 });
+ */
+export function report(workload, { ours, unit, peer, theirs, atMost, atLeast }) {
+  const amount = (number) => `${figure(Math.abs(number) < 1000 ? number : Math.round(number))} ${unit}`;
+  const judged = peer === undefined ? ours : ours / theirs;
+  const met = judged <= (atMost ?? Infinity) && judged >= (atLeast ?? -Infinity);
+  const columns = [workload.padEnd(52), amount(ours).padStart(16)];
+  if (peer !== undefined) {
+    columns.push(`${peer} ${amount(theirs)}`, `ratio ${figure(judged)}`);
+  }
+  if (atMost !== undefined || atLeast !== undefined) {
+    const target = atMost === undefined ? `>= ${figure(atLeast)}` : `<= ${figure(atMost)}`;
+    columns.push(`target ${target}`, met ? "met" : "MISSED");
+  }
+  console.log(columns.join("  "));
+  return met;
+}
