@@ -22,6 +22,15 @@ enum {
     NEIGHBOURHOODS = 256,
 };
 
+/* Turning or mirroring a neighbourhood keeps it in its symmetry class. The classes are numbered
+ * from 0, by their count of neighbours and then by their letter in Hensel's notation. */
+enum { SYMMETRY_CLASSES = 51 };
+
+unsigned symmetry_class_of(unsigned neighbourhood);
+
+/* The count and the letter: "0", "1c", "1e", "2a" and so on to "8". */
+const char *symmetry_class_name(unsigned symmetry_class);
+
 enum { RULE_TEXT_SIZE = 192 };
 
 struct rule {
