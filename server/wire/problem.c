@@ -1,0 +1,77 @@
+#include "wire/problem.h"
+
+struct problem_kind problem_kind_of(enum error_code code)
+{
+    static const struct problem_kind kinds[ERR_INTERNAL + 1] = {
+        [ERR_BAD_JSON] = {400, "bad_json", "The body is not JSON"},
+        [ERR_INVALID] = {400, "invalid", "Invalid request"},
+        [ERR_UNKNOWN_FIELD] = {400, "unknown_field", "Unknown field or parameter"},
+        [ERR_BODY_TOO_LARGE] = {413, "body_too_large", "The body is too large"},
+        [ERR_UNAUTHORIZED] = {401, "unauthorized", "A valid key is needed"},
+        [ERR_FORBIDDEN] = {403, "forbidden", "The role does not allow it"},
+        [ERR_FOREIGN_ORIGIN] = {403, "foreign_origin", "The origin is not allowed"},
+        [ERR_FOREIGN_HOST] = {403, "foreign_host", "The host is not allowed"},
+        [ERR_NOT_FOUND] = {404, "not_found", "Not found"},
+        [ERR_METHOD_NOT_ALLOWED] = {405, "method_not_allowed", "Method not allowed"},
+        [ERR_NAME_TAKEN] = {409, "name_taken", "The name is taken"},
+        [ERR_GUARD_FAILED] = {409, "guard_failed", "The session has changed"},
+        [ERR_NOTHING_TO_UNDO] = {409, "nothing_to_undo", "Nothing to undo"},
+        [ERR_NOTHING_TO_REDO] = {409, "nothing_to_redo", "Nothing to redo"},
+        [ERR_BUSY] = {409, "busy", "Busy with other work"},
+        [ERR_CANCELLED] = {409, "cancelled", "Cancelled"},
+        [ERR_BOOKMARK_CHANGED] = {409, "bookmark_changed", "The bookmark's board has changed"},
+        [ERR_WOULD_SUPERSEDE] = {409, "would_supersede", "It would supersede later entries"},
+        [ERR_LAST_OWNER_KEY] = {409, "last_owner_key", "The last owner key must stay"},
+        [ERR_BAD_PATTERN] = {422, "bad_pattern", "The pattern cannot be used"},
+        [ERR_BAD_RULE] = {422, "bad_rule", "The rule cannot be read"},
+        [ERR_UNSUPPORTED_RULE] = {422, "unsupported_rule", "The rule is not supported"},
+        [ERR_BAD_GENERATION] = {422, "bad_generation", "The generation is out of reach"},
+        [ERR_OUTSIDE_GRID] = {422, "outside_grid", "Cells lie outside the grid"},
+        [ERR_COORDINATE_LIMIT] = {422, "coordinate_limit", "Past the coordinate limit"},
+        [ERR_MEMORY_LIMIT] = {422, "memory_limit", "Past a memory limit"},
+        [ERR_TIME_LIMIT] = {422, "time_limit", "Past the time limit"},
+        [ERR_TOO_LARGE] = {422, "too_large", "Too large"},
+        [ERR_VIEW_TOO_LARGE] = {422, "view_too_large", "The view is too large"},
+        [ERR_RATE_LIMITED] = {429, "rate_limited", "Too many requests"},
+        [ERR_OVERLOADED] = {503, "overloaded", "The daemon is at a limit"},
+        [ERR_NO_MEMORY] = {503, "no_memory", "The daemon is out of memory"},
+        [ERR_SHUTTING_DOWN] = {503, "shutting_down", "The daemon is stopping"},
+        [ERR_DISK_FULL] = {507, "disk_full", "The disk is full"},
+        [ERR_STORAGE] = {500, "storage", "Storage failed"},
+        [ERR_DAMAGED] = {500, "damaged", "Stored data is damaged"},
+        [ERR_INTERNAL] = {500, "internal", "Internal error"},
+    };
+    return kinds[code].code != NULL ? kinds[code] : kinds[ERR_INTERNAL];
+}
+
+void problem_write_members(struct writer *writer, const struct error *error)
+{
+    writer_text(writer, "code", problem_kind_of(error->code).code);
+    writer_text(writer, "detail", error->message);
+    if (error->line > 0) {
+        writer_integer(writer, "line", error->line);
+        writer_integer(writer, "column", error->column > 0 ? error->column : 1);
+    }
+}
+
+void problem_write(struct writer *writer, const struct error *error)
+{
+    struct problem_kind kind = problem_kind_of(error->code);
+    writer_object(writer, NULL);
+    writer_integer(writer, "status", kind.status);
+    writer_text(writer, "title", kind.title);
+    problem_write_members(writer, error);
+    writer_end_object(writer);
+}
+
+void problem_write_warnings(struct writer *writer, const struct warnings *warnings)
+{
+    writer_array(writer, "warnings");
+    for (size_t i = 0; i < warnings->count; i++) {
+        writer_object(writer, NULL);
+        writer_text(writer, "code", warnings->items[i].code);
+        writer_text(writer, "detail", warnings->items[i].detail);
+        writer_end_object(writer);
+    }
+    writer_end_array(writer);
+}

@@ -1,0 +1,25 @@
+/* Errors as clients see them. docs/api.md lists every code. */
+#ifndef LIFED_WIRE_PROBLEM_H
+#define LIFED_WIRE_PROBLEM_H
+
+#include "lifed/error.h"
+#include "wire/writer.h"
+
+struct problem_kind {
+    unsigned status;  /* HTTP's. */
+    const char *code; /* Stable: clients rely on it. */
+    const char *title;
+};
+
+struct problem_kind problem_kind_of(enum error_code code);
+
+/* `code`, `detail` and, for a file, `line` and `column`, as members of the object that is open. */
+void problem_write_members(struct writer *writer, const struct error *error);
+
+/* A whole RFC 9457 document. */
+void problem_write(struct writer *writer, const struct error *error);
+
+/* The member `warnings`. */
+void problem_write_warnings(struct writer *writer, const struct warnings *warnings);
+
+#endif
