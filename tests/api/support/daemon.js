@@ -1,0 +1,154 @@
+// The real binary, $LIFED_BINARY, on a free port with a fresh data folder.
+//
+// With LIFED_TEST_PROXY=nginx, every daemon that does not ask to be `direct` is reached through
+// real nginx under /life/. So build URLs from `daemon.url`, and never from a port.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import http from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Client } from "./client.js";
+import { freePort, startNginx, underLife } from "./nginx.js";
+import { PATIENCE_MS } from "./wait.js";
+
+export const binary = process.env.LIFED_BINARY ?? "build/release/lifed";
+export const throughProxy = process.env.LIFED_TEST_PROXY === "nginx";
+
+/** This process's environment without the variables that would configure a daemon. */
+export function cleanEnvironment(extra = {}) {
+  const kept = Object.entries(process.env).filter(([name]) => !name.startsWith("LIFED_"));
+  return { ...Object.fromEntries(kept), ...extra };
+}
+
+const living = new Set();
+process.on("exit", () => living.forEach((child) => child.kill("SIGKILL")));
+
+/**
+ * - `url`: the root, ending in "/"; `directUrl`: the same without any proxy.
+ * - `guest` and `admin`: REST clients (client.js); `adminToken`.
+ * - `data`: the data folder; `pid`; `log`: the last megabytes that it wrote to standard error.
+ */
+class Daemon {
+  log = "";
+  #child;
+  #exited;
+  #nginx;
+  #agent = new http.Agent({ keepAlive: true, timeout: 5000 });
+  #listen = "127.0.0.1:0";
+
+  constructor({ args = [], env = {}, demo = false, direct = false, data }) {
+    this.args = demo ? args : ["--no-demo", ...args];
+    this.env = env;
+    this.proxied = throughProxy && !direct;
+    this.ownsData = data === undefined;
+    this.data = data ?? mkdtempSync(join(tmpdir(), "lifed-test-"));
+  }
+
+  /** The WebSocket URL of a session. `query` starts with "?". */
+  streamUrl(name, query = "") {
+    return `${this.url.replace(/^http/, "ws")}api/v1/sessions/${name}/stream${query}`;
+  }
+
+  async #spawn(args) {
+    const child = spawn(binary, ["--listen", this.#listen, "--data", this.data, ...args], {
+      env: cleanEnvironment(this.env),
+      stdio: ["ignore", "pipe", "pipe"],
+    });
+    living.add(child);
+    this.#child = child;
+    this.pid = child.pid;
+    this.#exited = once(child, "close").finally(() => living.delete(child));
+    child.stderr.setEncoding("utf8").on("data", (text) => {
+      this.log = (this.log.length > 8e6 ? this.log.slice(-4e6) : this.log) + text;
+    });
+    const [line] = await Promise.race([once(child.stdout, "data"), this.#exited]);
+    assert.ok(Buffer.isBuffer(line), `lifed did not start: ${this.log}`);
+    return /http:\/\/[^\s"]+|unix:[^\s"]+/.exec(line)[0];
+  }
+
+  /** Start it, or start it again at the same address after halt() or kill(). */
+  async start(moreArgs = []) {
+    const front = this.proxied && !this.#nginx ? await freePort() : undefined;
+    if (front) {
+      this.url = `http://127.0.0.1:${front}/life/`;
+    }
+    const proxyArgs = this.proxied ? ["--public-url", this.url, "--trusted-proxy", "127.0.0.1"] : [];
+    const address = await this.#spawn([...proxyArgs, ...this.args, ...moreArgs]);
+    const socketPath = /^unix:(.*)/.exec(address)?.[1];
+    this.directUrl = socketPath ? "http://localhost/" : address;
+    this.#listen = socketPath ? address : new URL(address).host;
+    if (front) {
+      this.#nginx = await startNginx(front, underLife(front, address));
+    } else if (!this.proxied) {
+      this.url = this.directUrl;
+    }
+    const given = this.args.indexOf("--admin-token-file");
+    const tokenFile = given < 0 ? join(this.data, "admin-token") : this.args[given + 1];
+    this.adminToken = this.env.LIFED_ADMIN_TOKEN ?? readFileSync(tokenFile, "utf8").trim();
+    this.guest = new Client(this.url, { agent: this.#agent, socketPath });
+    this.admin = this.guest.withKey(this.adminToken);
+    return this;
+  }
+
+  async #end(signal) {
+    const child = this.#child;
+    this.#child = undefined;
+    child.kill(signal);
+    const timer = setTimeout(() => child.kill("SIGKILL"), PATIENCE_MS);
+    const outcome = await this.#exited;
+    clearTimeout(timer);
+    // Connections that the agent kept would otherwise be offered to the next daemon's clients.
+    Object.values(this.#agent.freeSockets).flat().forEach((socket) => socket.destroy());
+    this.#agent = new http.Agent({ keepAlive: true, timeout: 5000 });
+    const report = this.log.search(/^.*(Sanitizer|runtime error:|Assertion )/m);
+    assert.ok(report < 0, this.log.slice(report, report + 6000));
+    return outcome;
+  }
+
+  /** SIGTERM, asserting a clean exit without a sanitizer's report. The data folder stays. */
+  async halt() {
+    assert.deepEqual(await this.#end("SIGTERM"), [0, null], this.log.slice(-3000));
+  }
+
+  /** SIGKILL. The data folder stays. */
+  async kill() {
+    assert.deepEqual(await this.#end("SIGKILL"), [null, "SIGKILL"], this.log.slice(-3000));
+  }
+
+  async restart(moreArgs) {
+    await this.halt();
+    return this.start(moreArgs);
+  }
+
+  /** halt() if it runs, then remove all that it used. */
+  async stop() {
+    try {
+      if (this.#child) {
+        await this.halt();
+      }
+    } finally {
+      await this.#nginx?.stop();
+      this.#nginx = undefined;
+      if (this.ownsData) {
+        rmSync(this.data, { recursive: true, force: true });
+      }
+    }
+  }
+}
+
+/**
+ * Start a daemon, for the caller to stop(). Options: `args`, `env`, `demo` (false), `direct` (never
+ * through the proxy) and `data` (a folder of the caller's).
+ */
+export function startDaemon(options = {}) {
+  return new Daemon(options).start();
+}
+
+/** startDaemon() for one test: it is stopped when the test `t` ends. */
+export async function daemonFor(t, options) {
+  const daemon = await startDaemon(options);
+  t.after(() => daemon.stop());
+  return daemon;
+}

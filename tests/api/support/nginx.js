@@ -1,0 +1,81 @@
+// Real nginx in front of a daemon, on a port of its own.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import net from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { until } from "./wait.js";
+
+/** A port that was free a moment ago. */
+export async function freePort() {
+  const server = net.createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+function accepts(port) {
+  return new Promise((resolve) => {
+    const socket = net.connect(port, "127.0.0.1", () => resolve(socket.destroy()));
+    socket.on("error", () => resolve(false));
+  });
+}
+
+/** A `server` block that mounts `upstream`, a URL, under /life/ with the prefix stripped. */
+export function underLife(port, upstream) {
+  return `
+    map $http_upgrade $connection_upgrade { default upgrade; "" close; }
+    server {
+      listen 127.0.0.1:${port};
+      location /life/ {
+        proxy_pass ${upstream};
+        proxy_http_version 1.1;
+        proxy_set_header Host $http_host;
+        proxy_set_header Upgrade $http_upgrade;
+        proxy_set_header Connection $connection_upgrade;
+        proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+        proxy_request_buffering off;
+        proxy_read_timeout 130s;
+        client_max_body_size 0;
+      }
+    }`;
+}
+
+/** Run nginx with `site` in its `http` block, until it accepts on `port`. Returns `{stop}`. */
+export async function startNginx(port, site) {
+  const folder = mkdtempSync(join(tmpdir(), "lifed-nginx-"));
+  const paths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
+    (kind) => `${kind}_temp_path ${folder}/${kind};`,
+  );
+  const log = join(folder, "error.log");
+  writeFileSync(
+    join(folder, "nginx.conf"),
+    `daemon off; master_process off; pid ${folder}/pid; error_log ${log};
+     ${process.getuid() === 0 ? "user root;" : ""}
+     events { worker_connections 4096; }
+     http { access_log off; ${paths.join(" ")} ${site} }`,
+  );
+  const child = spawn("nginx", ["-p", folder, "-e", log, "-c", "nginx.conf"], {
+    env: { PATH: `${process.env.PATH}:/usr/sbin` },
+    stdio: "ignore",
+  });
+  const exited = once(child, "exit");
+  const kill = () => child.kill("SIGKILL");
+  process.on("exit", kill);
+  await until(() => {
+    if (child.exitCode !== null) {
+      throw new Error(`nginx did not start: ${readFileSync(log, "utf8")}`);
+    }
+    return accepts(port);
+  }, "nginx");
+  return {
+    async stop() {
+      process.off("exit", kill);
+      kill();
+      await exited;
+      rmSync(folder, { recursive: true });
+    },
+  };
+}
