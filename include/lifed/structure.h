@@ -26,9 +26,11 @@ struct object {
     int32_t period;
     int32_t dx, dy;             /* Travel in one period, in orientation 0. */
     const struct phase *phases; /* `period` of them, in orientation 0. */
+    struct species *counted;    /* The recognizer's own. NULL if the object is not counted. */
 };
 
 const struct object *object_ref(const struct object *object);
+/* NULL is allowed. */
 void object_unref(const struct object *object);
 
 /* "still_life", "oscillator", "spaceship" or "gun". */

@@ -23,7 +23,7 @@ enum effort {
     EFFORT_EXACT,
 };
 
-/* The catalogue must outlive the tracker and its lists. */
+/* The catalogue must outlive the tracker and its lists. With NULL, nothing has a name. */
 struct tracker *tracker_new(const struct catalogue *catalogue, struct budget *budget,
                             struct error *err);
 
