@@ -49,8 +49,8 @@ struct pattern_options {
 
 /* Read a file in any format, gzipped or not. The caller releases it with pattern_free().
  * Errors, with a line and column where there is one: ERR_BAD_PATTERN, ERR_BAD_RULE,
- * ERR_UNSUPPORTED_RULE, ERR_BAD_GENERATION, ERR_COORDINATE_LIMIT, ERR_TOO_LARGE (more cells than
- * the memory limit could hold), ERR_BODY_TOO_LARGE (past `max_unzipped_bytes`). */
+ * ERR_UNSUPPORTED_RULE, ERR_BAD_GENERATION, ERR_COORDINATE_LIMIT,
+ * ERR_BODY_TOO_LARGE (past `max_unzipped_bytes`). */
 bool pattern_read(const void *bytes, size_t length, const struct pattern_options *options,
                   struct pattern *pattern, struct error *err);
 

@@ -4,7 +4,6 @@
 
 #include "base/ascii.h"
 #include "base/macros.h"
-#include "lifed/geometry.h"
 
 struct span span_of(const char *text)
 {
@@ -93,7 +92,7 @@ bool span_take_number(struct span *rest, int64_t *number)
     }
     int64_t size = 0;
     for (; ascii_is_digit(span_first(text)); text.start++) {
-        size = MIN(size * 10 + (*text.start - '0'), COORDINATE_MAX + 1);
+        size = MIN(size * 10 + (*text.start - '0'), SPAN_NUMBER_MAX);
     }
     *number = sign == '-' ? -size : size;
     *rest = text;

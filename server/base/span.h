@@ -46,8 +46,9 @@ struct span span_take_until(struct span *rest, char separator);
 /* Spaces and tabs, then `word` in any case. */
 bool span_take(struct span *rest, const char *word);
 
-/* Spaces and tabs, then a whole number with an optional sign. One that lies beyond plus or minus
- * COORDINATE_MAX is given as the first number that does. */
+/* Spaces and tabs, then a whole number with an optional sign. Its size is capped at
+ * SPAN_NUMBER_MAX, which lies far past any coordinate and leaves room to add. */
+#define SPAN_NUMBER_MAX (INT64_C(1) << 59)
 bool span_take_number(struct span *rest, int64_t *number);
 
 #endif

@@ -1,0 +1,154 @@
+/* Undoes what archivers, operating systems, editors and browsers do to a text file. */
+#include "formats/source.h"
+
+#include <string.h>
+
+#include "base/macros.h"
+#include "base/text.h"
+
+enum { END_OF_FILE_MARK = 0x1A /* DOS ends a text file with it. */ };
+
+static struct span span_of_buffer(const struct buffer *buffer)
+{
+    return (struct span){buffer->data, buffer->data + buffer->length};
+}
+
+static bool starts_with(struct span text, const char *bytes, size_t length)
+{
+    return span_length(text) >= length && memcmp(text.start, bytes, length) == 0;
+}
+
+static void add_utf8(struct buffer *out, uint32_t code)
+{
+    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
+    size_t tail = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    char *bytes = buffer_extend(out, tail + 1);
+    if (bytes != NULL) {
+        for (size_t i = tail; i > 0; i--, code >>= 6) {
+            bytes[i] = (char)(0x80 | (code & 0x3F));
+        }
+        bytes[0] = (char)(leads[tail] | code);
+    }
+}
+
+/* Which byte of each pair is the high one, if this is UTF-16; else -1. Without a byte-order mark it
+ * shows in the first character, which in every format is ASCII. */
+static int utf16_high_byte(struct span bytes)
+{
+    if (starts_with(bytes, "\xFF\xFE", 2) || starts_with(bytes, "\xFE\xFF", 2)) {
+        return bytes.start[0] == '\xFF';
+    }
+    if (span_length(bytes) >= 4 && (bytes.start[0] == '\0') != (bytes.start[1] == '\0')) {
+        return bytes.start[1] == '\0';
+    }
+    return -1;
+}
+
+static void add_from_utf16(struct buffer *out, struct span bytes, int high_byte)
+{
+    uint32_t lead = 0;
+    for (const char *at = bytes.start; bytes.end - at >= 2; at += 2) {
+        uint32_t unit = (uint32_t)(uint8_t)at[high_byte] << 8 | (uint8_t)at[1 - high_byte];
+        if ((unit & 0xFC00) == 0xD800) {
+            lead = unit & 0x3FF;
+        } else if ((unit & 0xFC00) == 0xDC00) {
+            add_utf8(out, 0x10000 + (lead << 10 | (unit & 0x3FF)));
+        } else {
+            add_utf8(out, unit);
+        }
+    }
+}
+
+/* Each is no longer than what it replaces, so a text can be mended in place. */
+static const struct replacement {
+    const char *typeset, *plain;
+} replacements[] = {
+    {"\r\r\n", "\n"},                                         /* Converted for Windows twice. */
+    {"\r\n", "\n"},          {"\r", "\n"}, {"\xC2\xA0", " "}, /* No-break space. */
+    {"\xE2\x80\xAF", " "},                                    /* Narrow no-break space. */
+    {"\xE2\x80\x8B", ""},                                     /* Zero-width space. */
+    {"\xEF\xBB\xBF", ""},                                     /* Byte-order mark. */
+    {"\xE2\x80\xA6", "..."},                                  /* Ellipsis. */
+    {"\xE2\x88\x92", "-"},                                    /* Minus sign. */
+};
+
+static const struct replacement *replacement_at(struct span rest, char previous)
+{
+    static const struct replacement latin1_space = {"\xA0", " "};
+    if (*rest.start == '\xA0' && (uint8_t)previous < 0x80) {
+        return &latin1_space;
+    }
+    for (size_t i = 0; i < ARRAY_LEN(replacements); i++) {
+        const char *typeset = replacements[i].typeset;
+        if (*rest.start == typeset[0] && starts_with(rest, typeset, strlen(typeset))) {
+            return &replacements[i];
+        }
+    }
+    return NULL;
+}
+
+static void make_plain(struct buffer *text)
+{
+    char *to = text->data;
+    for (struct span rest = span_of_buffer(text); rest.start < rest.end;) {
+        char c = *rest.start;
+        const struct replacement *found = NULL;
+        if (c == '\r' || (uint8_t)c >= 0x80) {
+            found = replacement_at(rest, (char)(to > text->data ? to[-1] : '\n'));
+        }
+        if (found != NULL) {
+            to = mempcpy(to, found->plain, strlen(found->plain));
+            rest.start += strlen(found->typeset);
+        } else {
+            *to++ = c;
+            rest.start++;
+        }
+    }
+    while (to > text->data && (to[-1] == '\0' || to[-1] == END_OF_FILE_MARK)) {
+        to--;
+    }
+    buffer_truncate(text, (size_t)(to - text->data));
+}
+
+bool source_decode(struct span bytes, size_t unzipped_limit, struct buffer *text, struct error *err)
+{
+    if (!gzip_is_zipped(bytes)) {
+        buffer_add(text, bytes.start, span_length(bytes));
+    } else if (!gzip_unzip(bytes, unzipped_limit, text, err)) {
+        return false;
+    }
+    if (!buffer_ok(text, err)) {
+        return false;
+    }
+    int high_byte = utf16_high_byte(span_of_buffer(text));
+    if (high_byte >= 0) {
+        struct buffer wide = *text;
+        *text = (struct buffer){.budget = wide.budget};
+        buffer_add_text(text, "");
+        add_from_utf16(text, span_of_buffer(&wide), high_byte);
+        buffer_free(&wide);
+        if (!buffer_ok(text, err)) {
+            return false;
+        }
+    }
+    make_plain(text);
+    return true;
+}
+
+void source_copy_line(char *to, size_t size, struct span line)
+{
+    /* What is not UTF-8 is taken for Latin-1, in which a byte is its character's number. */
+    bool utf8 = text_is_clean(line.start, span_length(line));
+    char copy[256] = "";
+    size_t length = 0;
+    for (const char *at = line.start; at < line.end && length + 3 < sizeof copy; at++) {
+        uint8_t byte = (uint8_t)*at;
+        if (byte >= 0x80 && !utf8) {
+            copy[length++] = (char)(0xC0 | byte >> 6);
+            byte = (uint8_t)(0x80 | (byte & 0x3F));
+        }
+        copy[length++] = (char)(byte < ' ' ? ' ' : byte);
+    }
+    text_copy(to, size, copy);
+    text_clean(to);
+}
