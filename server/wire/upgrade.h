@@ -2,8 +2,8 @@
 #ifndef LIFED_WIRE_UPGRADE_H
 #define LIFED_WIRE_UPGRADE_H
 
+#include <jansson.h>
 #include <stdbool.h>
-#include <stddef.h>
 
 #include "lifed/error.h"
 #include "session/access.h"
@@ -11,11 +11,6 @@
 
 /* A subprotocol that starts with this carries the caller's key. */
 #define UPGRADE_KEY_PREFIX "lifed.key."
-
-/* Both are percent-decoded. `value` is NULL where the query has no `=`. */
-struct upgrade_parameter {
-    const char *name, *value;
-};
 
 /* A GET over HTTP/1.1 with `Upgrade: websocket`, `Connection: Upgrade` and
  * `Sec-WebSocket-Version: 13`, whose origin, key and role have been checked. All of it is borrowed
@@ -26,8 +21,7 @@ struct upgrade {
     const struct caller *caller;
     const char *nonce;     /* Sec-WebSocket-Key, unchecked, or NULL. */
     const char *protocols; /* Every Sec-WebSocket-Protocol, joined by commas, or NULL. */
-    const struct upgrade_parameter *query;
-    size_t query_count;
+    json_t *query;         /* As fields_open_query() takes it. */
     /* Called once, on any thread, when a connection that was taken has ended. NULL is allowed. */
     void (*ended)(void *context);
     void *context;
