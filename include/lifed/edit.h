@@ -2,11 +2,15 @@
 #ifndef LIFED_EDIT_H
 #define LIFED_EDIT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+#include "lifed/board.h"
+#include "lifed/buffer.h"
 #include "lifed/cells.h"
 #include "lifed/geometry.h"
+#include "lifed/grid.h"
 
 /* These numbers are stored. */
 enum edit_op {
@@ -36,5 +40,21 @@ struct edits {
 
 /* A list that is all zero may be freed too. */
 void edits_free(struct edits *edits);
+
+/* The cells that the edit touches, alive or not. */
+cell_count edit_reach(const struct edit *edit);
+
+/* Whether a new edit may be made on this grid. Errors: ERR_OUTSIDE_GRID. */
+bool edit_fits(const struct edit *edit, const struct grid *grid, struct error *err);
+
+/* On a plain torus the edit wraps; on other grids, what falls outside is dropped. A failure may
+ * leave the edit half made. Errors: ERR_TOO_LARGE (too many cells to wrap). */
+bool edit_apply(const struct edit *edit, struct board *board, struct budget *budget,
+                struct error *err);
+
+/* The stored form. The caller releases the decoded edit's cells. Errors: ERR_DAMAGED. */
+void edit_encode(const struct edit *edit, struct buffer *out);
+bool edit_decode(struct reader *reader, struct edit *edit, struct budget *budget,
+                 struct error *err);
 
 #endif

@@ -1,9 +1,13 @@
-/* What a journal entry says of itself, apart from the change that it holds. */
+/* One line of a journal: a change to the board, or the undoing or redoing of earlier ones. */
 #ifndef LIFED_ENTRY_H
 #define LIFED_ENTRY_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+
+#include "lifed/edit.h"
+#include "lifed/rule.h"
 
 enum { AUTHOR_SIZE = 129, SUMMARY_SIZE = 128 };
 
@@ -17,12 +21,45 @@ struct signature {
 
 enum { KEY_ID_NONE = 0, KEY_ID_ADMIN = -1 };
 
+/* These numbers are stored. */
+enum entry_kind { ENTRY_EDIT, ENTRY_LOAD, ENTRY_RULE, ENTRY_UNDO, ENTRY_REDO };
+
+/* What clients are told of an entry. */
 struct entry_info {
     int64_t revision, generation;
     int64_t time_ms; /* Since 1970, UTC. */
     struct signature by;
     char summary[SUMMARY_SIZE];
     enum entry_status status;
+};
+
+/* What is known of an entry without reading its change. */
+struct entry_header {
+    enum entry_kind kind;
+    int64_t revision;
+    int64_t generation; /* At which it was made. */
+    int64_t start;      /* At which it takes effect: a load brings its own. */
+    int64_t made_on;    /* The revision of the load that was live, or 0. */
+    int64_t time_ms;
+    int64_t key_id;
+    bool by_painter;
+    const char *author, *summary;
+};
+
+/* What a new entry does. It borrows everything. */
+struct entry_change {
+    const struct rule *rule; /* A load or a rule change. */
+    struct edits edits;      /* An edit, or a load, which makes them on an empty board. */
+    const int64_t *targets;  /* An undo or redo: revisions, rising. */
+    size_t target_count;
+};
+
+/* Immutable. It is kept in its stored form, and its change is decoded each time it is applied. */
+struct entry {
+    struct entry_header header;
+    size_t references;
+    size_t length, change_offset;
+    uint8_t bytes[];
 };
 
 #endif

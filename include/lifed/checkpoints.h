@@ -1,0 +1,32 @@
+/* A cache of checkpoints: dense near the present, thin far from it. Losing one only costs time.
+ * Not thread-safe. */
+#ifndef LIFED_CHECKPOINTS_H
+#define LIFED_CHECKPOINTS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lifed/checkpoint.h"
+#include "lifed/journal.h"
+
+struct checkpoints;
+
+/* It keeps at most `max_bytes` of cells, and less when the budget runs low. */
+struct checkpoints *checkpoints_new(size_t max_bytes, struct budget *budget, struct error *err);
+
+/* NULL is allowed. */
+void checkpoints_free(struct checkpoints *checkpoints);
+
+/* Keep a checkpoint of the journal's timeline, with a reference of its own, if there is room.
+ * `work_ns` is what it cost to get there from the one before. */
+void checkpoints_offer(struct checkpoints *checkpoints, const struct journal *journal,
+                       const struct checkpoint *checkpoint, uint64_t work_ns);
+
+/* The furthest checkpoint of the timeline from generation `from` to `to`, or NULL. It is valid
+ * until the next offer. */
+const struct checkpoint *checkpoints_best(const struct checkpoints *checkpoints,
+                                          const struct journal *journal, int64_t from, int64_t to);
+
+size_t checkpoints_bytes(const struct checkpoints *checkpoints);
+
+#endif

@@ -1,0 +1,135 @@
+/* Everything that was done to a board, and the timeline that follows from it. It is a value: it
+ * holds no board and runs none. Not thread-safe, and copies in one budget share one owner.
+ *
+ * Take the entries that are not undone, in order; each supersedes those at later generations, and
+ * a load supersedes all. What is left is the timeline, and the board at a generation is the
+ * timeline played up to it, the entries at that generation included. */
+#ifndef LIFED_JOURNAL_H
+#define LIFED_JOURNAL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lifed/checkpoint.h"
+#include "lifed/entry.h"
+
+/* Where a timeline without a load begins: an empty board, or what trimmed entries came to. */
+struct base {
+    struct checkpoint checkpoint;
+    int64_t load;    /* The revision of the trimmed load that it comes from, or 0. */
+    int64_t trimmed; /* Entries up to this revision are gone. */
+};
+
+struct journal_line {
+    struct entry *entry;
+    const struct entry *undone_by; /* NULL unless it is undone. */
+    bool live;
+};
+
+struct timeline_step {
+    size_t line;
+    uint64_t lineage; /* Once it is applied. */
+};
+
+/* Read the fields freely; change them only through the calls. */
+struct journal {
+    struct budget *budget;
+    struct base base;
+    int64_t revision;
+    size_t bytes; /* The memory that the lines take. */
+    struct journal_line *lines;
+    size_t line_count, line_capacity;
+    struct timeline_step *steps;
+    size_t step_count, step_capacity;
+};
+
+/* A journal of an empty board at generation 0. */
+struct journal *journal_new(const struct rule *rule, struct budget *budget, struct error *err);
+
+/* A journal with no lines yet. It takes its own reference to the base's cells. */
+struct journal *journal_from_base(const struct base *base, struct budget *budget,
+                                  struct error *err);
+
+/* Within one budget the copy shares its entries; in another it can go to another thread. */
+struct journal *journal_copy(const struct journal *journal, struct budget *budget,
+                             struct error *err);
+
+/* NULL is allowed. */
+void journal_free(struct journal *journal);
+
+/* Add an entry. The header's `revision` and `made_on` are filled in here. */
+bool journal_add(struct journal *journal, struct entry_header header,
+                 const struct entry_change *change, struct error *err);
+
+/* Add a stored entry. The timeline is not right until journal_rewind(). Errors: ERR_DAMAGED. */
+bool journal_restore(struct journal *journal, const uint8_t *bytes, size_t length,
+                     struct error *err);
+
+/* Make the journal what it was at that revision. */
+void journal_rewind(struct journal *journal, int64_t revision);
+
+/* Keep only the live entries, and of those only the ones up to this generation. */
+bool journal_flatten(struct journal *journal, int64_t generation, struct error *err);
+
+/* The number of lines with a lower revision: the index of its line, if it has one. */
+size_t journal_rank(const struct journal *journal, int64_t revision);
+
+/* The line of this revision, or NULL. */
+const struct journal_line *journal_find(const struct journal *journal, int64_t revision);
+
+struct entry_info journal_describe(const struct journal_line *line);
+
+static inline const struct entry *timeline_entry(const struct journal *journal, size_t step)
+{
+    return journal->lines[journal->steps[step].line].entry;
+}
+
+/* The load that begins the timeline, or NULL if the base does. */
+const struct entry *timeline_load(const struct journal *journal);
+
+/* The first generation of the timeline, and that of its last entry or else the first again. */
+int64_t timeline_oldest(const struct journal *journal);
+int64_t timeline_latest(const struct journal *journal);
+
+/* The number of steps that take effect at or before this generation. */
+size_t timeline_steps_up_to(const struct journal *journal, int64_t generation);
+
+/* The position at this generation once that many steps are applied. */
+struct position timeline_position(const struct journal *journal, size_t steps, int64_t generation);
+
+/* The position of the board at this generation, which is not before the oldest. */
+struct position timeline_at(const struct journal *journal, int64_t generation);
+
+/* Whether the timeline passes through the position; if so, how many steps lie behind it. */
+bool timeline_locate(const struct journal *journal, struct position position, size_t *steps);
+
+struct undo_request {
+    bool redo;
+    /* The caller's latest entry (to redo: what it last undid), one entry, or an author's. */
+    enum { UNDO_LATEST, UNDO_REVISION, UNDO_AUTHOR } scope;
+    int64_t revision;
+    const char *author;
+    struct signature by;
+    bool by_painter; /* It may touch only what it made as a painter, and supersede nothing. */
+    int64_t time_ms;
+};
+
+/* Add an undo or a redo, and move `*generation` from the present to where the session must go.
+ * Errors: ERR_NOT_FOUND, ERR_NOTHING_TO_UNDO, ERR_NOTHING_TO_REDO, ERR_FORBIDDEN,
+ * ERR_WOULD_SUPERSEDE. */
+bool journal_undo(struct journal *journal, const struct undo_request *request, int64_t *generation,
+                  struct error *err);
+
+/* Trimming folds the oldest entries into the base. Find the last one that must go so that the rest
+ * take at most `bytes`, or NULL if none can; the newest always stays. */
+const struct entry *journal_trim_point(const struct journal *journal, size_t bytes);
+
+/* A journal whose board at timeline_latest() is what the entries up to `revision` come to. */
+struct journal *journal_to_fold(const struct journal *journal, int64_t revision, struct error *err);
+
+/* Drop those entries. `folded` is that journal, and `board` that board. */
+void journal_trim(struct journal *journal, int64_t revision, const struct journal *folded,
+                  const struct checkpoint *board);
+
+#endif

@@ -1,0 +1,168 @@
+/* An array in order of position, measured not in generations but in the work between neighbours:
+ * a generation of a young soup costs a hundred of its ash.
+ *
+ * When it is too full, those that are on no timeline any more go first. Then goes the one that
+ * leaves the smallest gap for its distance from the newest arrival, which is where the session is.
+ * So gaps grow in proportion to distance: after an hour at full speed, going back costs about a
+ * twentieth of what it took to come from there. */
+#include "lifed/checkpoints.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/macros.h"
+
+enum { MAX_CHECKPOINTS = 256 };
+
+/* Within this much work of the present, all count as equally near. */
+#define NEAR_NS (1000.0 * NS_PER_MS)
+
+struct kept {
+    struct checkpoint checkpoint;
+    uint64_t gap_ns; /* The work from the one before. */
+};
+
+struct checkpoints {
+    struct budget *budget;
+    size_t max_bytes, bytes;
+    struct kept *items;
+    size_t count, capacity;
+};
+
+struct checkpoints *checkpoints_new(size_t max_bytes, struct budget *budget, struct error *err)
+{
+    struct checkpoints *checkpoints = budget_alloc(budget, 1, sizeof *checkpoints, err);
+    if (checkpoints != NULL) {
+        checkpoints->budget = budget;
+        checkpoints->max_bytes = max_bytes;
+    }
+    return checkpoints;
+}
+
+void checkpoints_free(struct checkpoints *checkpoints)
+{
+    if (checkpoints != NULL) {
+        for (size_t i = 0; i < checkpoints->count; i++) {
+            cells_unref(checkpoints->items[i].checkpoint.cells);
+        }
+        budget_release(checkpoints->items);
+        budget_release(checkpoints);
+    }
+}
+
+size_t checkpoints_bytes(const struct checkpoints *checkpoints)
+{
+    return checkpoints->bytes;
+}
+
+/* The number of checkpoints that are not after this generation and revision. */
+static size_t rank(const struct checkpoints *checkpoints, int64_t generation, int64_t revision)
+{
+    size_t low = 0;
+    for (size_t high = checkpoints->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        struct position at = checkpoints->items[middle].checkpoint.position;
+        if (at.generation != generation ? at.generation < generation : at.revision <= revision) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static bool is_on(const struct journal *journal, const struct kept *kept)
+{
+    size_t steps = 0;
+    return timeline_locate(journal, kept->checkpoint.position, &steps);
+}
+
+const struct checkpoint *checkpoints_best(const struct checkpoints *checkpoints,
+                                          const struct journal *journal, int64_t from, int64_t to)
+{
+    for (size_t i = rank(checkpoints, to, INT64_MAX); i-- > 0;) {
+        const struct kept *kept = &checkpoints->items[i];
+        if (kept->checkpoint.position.generation < from) {
+            break;
+        }
+        if (is_on(journal, kept)) {
+            return &kept->checkpoint;
+        }
+    }
+    return NULL;
+}
+
+static size_t least_missed(const struct checkpoints *checkpoints, size_t present)
+{
+    double present_ns = 0;
+    for (size_t i = 0; i <= present; i++) {
+        present_ns += (double)checkpoints->items[i].gap_ns;
+    }
+    size_t least = present;
+    double least_loss = INFINITY;
+    double at_ns = 0;
+    for (size_t i = 0; i < checkpoints->count; i++) {
+        const struct kept *kept = &checkpoints->items[i];
+        const struct kept *next = i + 1 < checkpoints->count ? kept + 1 : kept;
+        at_ns += (double)kept->gap_ns;
+        double loss = (double)(kept->gap_ns + next->gap_ns) / (fabs(at_ns - present_ns) + NEAR_NS);
+        if (i != present && loss < least_loss) {
+            least = i;
+            least_loss = loss;
+        }
+    }
+    return least;
+}
+
+/* Drop one other than `*present`, and keep that index pointing at the same checkpoint. */
+static void evict(struct checkpoints *checkpoints, const struct journal *journal, size_t *present)
+{
+    size_t victim = 0;
+    while (victim < checkpoints->count &&
+           (victim == *present || is_on(journal, &checkpoints->items[victim]))) {
+        victim++;
+    }
+    if (victim == checkpoints->count) {
+        victim = least_missed(checkpoints, *present);
+        if (victim + 1 < checkpoints->count) {
+            checkpoints->items[victim + 1].gap_ns += checkpoints->items[victim].gap_ns;
+        }
+    }
+    struct kept *kept = &checkpoints->items[victim];
+    checkpoints->bytes -= cells_bytes(kept->checkpoint.cells);
+    cells_unref(kept->checkpoint.cells);
+    memmove(kept, kept + 1, (--checkpoints->count - victim) * sizeof *kept);
+    *present -= victim < *present;
+}
+
+void checkpoints_offer(struct checkpoints *checkpoints, const struct journal *journal,
+                       const struct checkpoint *checkpoint, uint64_t work_ns)
+{
+    struct position position = checkpoint->position;
+    size_t at = rank(checkpoints, position.generation, position.revision);
+    if (at > 0 && position_equal(checkpoints->items[at - 1].checkpoint.position, position)) {
+        return;
+    }
+    struct error ignored;
+    struct kept *items =
+        budget_grow(checkpoints->budget, checkpoints->items, &checkpoints->capacity,
+                    checkpoints->count + 1, sizeof *items, &ignored);
+    if (items == NULL) {
+        return;
+    }
+    checkpoints->items = items;
+    if (at < checkpoints->count) {
+        items[at].gap_ns -= MIN(work_ns, items[at].gap_ns / 2);
+    }
+    memmove(items + at + 1, items + at, (checkpoints->count++ - at) * sizeof *items);
+    items[at] = (struct kept){.checkpoint = *checkpoint, .gap_ns = work_ns};
+    checkpoints->bytes += cells_bytes(cells_ref(checkpoint->cells));
+
+    size_t room = budget_room(checkpoints->budget) / 4 + checkpoints->bytes / 4;
+    size_t max_bytes = MIN(checkpoints->max_bytes, room);
+    /* The newest stays whatever its size: a restart resumes from it. */
+    while (checkpoints->count > MAX_CHECKPOINTS ||
+           (checkpoints->count > 1 && checkpoints->bytes > max_bytes)) {
+        evict(checkpoints, journal, &at);
+    }
+}
