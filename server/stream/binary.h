@@ -1,0 +1,35 @@
+/* The frames of lifed.v1, which docs/protocol.md specifies byte by byte. Failure is the buffer's.
+ */
+#ifndef LIFED_STREAM_BINARY_H
+#define LIFED_STREAM_BINARY_H
+
+#include <stdint.h>
+
+#include "lifed/buffer.h"
+#include "session/watch.h"
+#include "stream/glossary.h"
+
+/* Over more generations than this, a viewer's doubles could lose track of a ship. */
+#define BINARY_MAX_ELAPSED (INT64_C(1) << 32)
+
+/* Write a frame for a viewer that holds `last` and `before_last`, the frames before it. Either may
+ * be NULL: without `last` it is a key frame. They have its view and grid, are labelled if it is,
+ * and `last` is at most BINARY_MAX_ELAPSED generations away. */
+void binary_write_frame(struct buffer *out, const struct frame *frame, const struct frame *last,
+                        const struct frame *before_last, struct glossary *glossary);
+
+/* Its parts. */
+
+void binary_write_box(struct buffer *out, struct box box);
+
+/* How many patches differ between two bitmaps of one size: most of what sending that would take. */
+size_t binary_count_patches(const struct bitmap *bitmap, const struct bitmap *reference);
+
+/* A NULL reference is empty. */
+void binary_write_cells(struct buffer *out, const struct bitmap *bitmap,
+                        const struct bitmap *reference);
+
+void binary_write_labels(struct buffer *out, const struct frame *frame, const struct frame *last,
+                         struct glossary *glossary);
+
+#endif

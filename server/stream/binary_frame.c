@@ -1,0 +1,56 @@
+#include "stream/binary.h"
+
+enum { FLAG_KEY = 1, FLAG_BEFORE_LAST = 2, FLAG_LABELLED = 4, FLAG_PAST = 8, FLAG_TORUS = 16 };
+
+void binary_write_box(struct buffer *out, struct box box)
+{
+    buffer_add_signed(out, box.x);
+    buffer_add_signed(out, box.y);
+    buffer_add_varint(out, (uint64_t)box.width);
+    buffer_add_varint(out, (uint64_t)box.height);
+}
+
+static void write_head(struct buffer *out, const struct frame *frame, unsigned flags)
+{
+    buffer_add_byte(out, (uint8_t)flags);
+    buffer_add_signed(out, frame->generation);
+    buffer_add_varint(out, (uint64_t)frame->revision);
+    cell_count population = frame->population;
+    for (; population > UINT64_MAX; population >>= 7) {
+        buffer_add_byte(out, (uint8_t)(population | 0x80));
+    }
+    buffer_add_varint(out, (uint64_t)population);
+}
+
+static void write_key(struct buffer *out, const struct frame *frame)
+{
+    bool torus = grid_is_plain_torus(&frame->grid);
+    write_head(out, frame,
+               FLAG_KEY | (frame->labelled ? FLAG_LABELLED : 0) |
+                   (frame->view.in_past ? FLAG_PAST : 0) | (torus ? FLAG_TORUS : 0));
+    binary_write_box(out, frame->view.box);
+    buffer_add_byte(out, (uint8_t)frame->view.zoom);
+    if (torus) {
+        binary_write_box(out, grid_box(&frame->grid));
+    }
+    binary_write_cells(out, &frame->bitmap, NULL);
+}
+
+void binary_write_frame(struct buffer *out, const struct frame *frame, const struct frame *last,
+                        const struct frame *before_last, struct glossary *glossary)
+{
+    const struct bitmap *bitmap = &frame->bitmap;
+    if (last == NULL) {
+        write_key(out, frame);
+    } else if (before_last != NULL && binary_count_patches(bitmap, &before_last->bitmap) <
+                                          binary_count_patches(bitmap, &last->bitmap)) {
+        write_head(out, frame, FLAG_BEFORE_LAST);
+        binary_write_cells(out, bitmap, &before_last->bitmap);
+    } else {
+        write_head(out, frame, 0);
+        binary_write_cells(out, bitmap, &last->bitmap);
+    }
+    if (frame->labelled) {
+        binary_write_labels(out, frame, last, glossary);
+    }
+}

@@ -1,0 +1,140 @@
+/* A frame's structures as steps that turn the viewer's list into the new one. Both lists rise by
+ * id, so one merge finds the steps. A structure that is where the viewer will reckon it to be is
+ * only counted. */
+#include "stream/binary.h"
+
+#include <string.h>
+
+#include "base/macros.h"
+
+enum action { ACTION_END, ACTION_DROP, ACTION_APPEND, ACTION_OBJECT, ACTIONS };
+
+struct script {
+    struct buffer *out;
+    const struct frame *frame;
+    struct glossary *glossary;
+    size_t objects; /* How many the viewer has by now. */
+    size_t kept;    /* Since the last step. */
+};
+
+static void write_step(struct script *script, enum action action)
+{
+    buffer_add_varint(script->out, script->kept * ACTIONS + action);
+    script->kept = 0;
+}
+
+static void write_text(struct buffer *out, const char *text)
+{
+    size_t length = text == NULL ? 0 : strlen(text);
+    buffer_add_varint(out, length);
+    buffer_add(out, text, length);
+}
+
+static void write_phase(struct buffer *out, const struct bitmap *bitmap)
+{
+    binary_write_box(out, bitmap_box(bitmap));
+    size_t length = (size_t)(bitmap->width * bitmap->height + 7) / 8;
+    uint8_t *bytes = (uint8_t *)buffer_extend(out, length);
+    if (bytes == NULL) {
+        return;
+    }
+    memset(bytes, 0, length);
+    for (int64_t row = 0, bit = 0; row < bitmap->height; row++) {
+        for (int64_t column = 0; column < bitmap->width; column++, bit++) {
+            bytes[bit / 8] |= (uint8_t)(bitmap_get(bitmap, column, row) << bit % 8);
+        }
+    }
+}
+
+static void write_missing_objects(struct script *script)
+{
+    struct buffer *out = script->out;
+    for (; script->objects < script->glossary->count; script->objects++) {
+        const struct object *object = script->glossary->entries[script->objects]->object;
+        write_step(script, ACTION_OBJECT);
+        buffer_add_byte(out, (uint8_t)object->kind);
+        write_text(out, object->apgcode);
+        write_text(out, object->name);
+        buffer_add_varint(out, (uint64_t)object->period);
+        buffer_add_signed(out, object->dx);
+        buffer_add_signed(out, object->dy);
+        for (int32_t phase = 0; phase < object->period; phase++) {
+            write_phase(out, &object->phases[phase].bitmap);
+        }
+    }
+}
+
+static int64_t nearest_to_zero(int64_t start, int64_t length)
+{
+    return MIN(MAX(0, start), start + length - 1);
+}
+
+static void write_structure(struct script *script, const struct structure *structure,
+                            int64_t id_before)
+{
+    struct buffer *out = script->out;
+    size_t number = 0;
+    if (!glossary_number(script->glossary, structure->object, out->budget, &number,
+                         &out->failure)) {
+        return;
+    }
+    write_missing_objects(script);
+    write_step(script, ACTION_APPEND);
+    buffer_add_varint(out, (uint64_t)(structure->id - id_before));
+    buffer_add_signed(out, script->frame->generation - structure->since);
+    buffer_add_varint(out, number * ORIENTATIONS + structure->orientation);
+    if (structure->object->period > 1) {
+        buffer_add_varint(out, (uint64_t)structure->phase);
+    }
+    struct box view = script->frame->view.box;
+    buffer_add_signed(out, structure->x - nearest_to_zero(view.x, view.width));
+    buffer_add_signed(out, structure->y - nearest_to_zero(view.y, view.height));
+}
+
+static bool is_on_course(const struct structure *was, const struct structure *now, int64_t elapsed,
+                         const struct grid *grid)
+{
+    if (was->object != now->object || was->since != now->since) {
+        return false;
+    }
+    struct structure due =
+        was->object->kind == KIND_STILL_LIFE ? *was : structure_after(was, elapsed);
+    if ((due.x != now->x || due.y != now->y) && grid_is_plain_torus(grid)) {
+        struct box box = grid_box(grid);
+        due.x = box.x + floor_mod(due.x - box.x, box.width);
+        due.y = box.y + floor_mod(due.y - box.y, box.height);
+    }
+    return due.x == now->x && due.y == now->y && due.phase == now->phase &&
+           due.orientation == now->orientation;
+}
+
+void binary_write_labels(struct buffer *out, const struct frame *frame, const struct frame *last,
+                         struct glossary *glossary)
+{
+    struct script script = {out, frame, glossary, .objects = last == NULL ? 0 : glossary->known};
+    const struct structures *held = last == NULL ? &(struct structures){0} : &last->structures;
+    int64_t elapsed = last == NULL ? 0 : frame->generation - last->generation;
+    write_missing_objects(&script);
+
+    size_t at = 0;
+    for (size_t i = 0; i < frame->structures.count; i++) {
+        const struct structure *now = &frame->structures.items[i];
+        bool kept = false;
+        for (; at < held->count && held->items[at].id <= now->id; at++) {
+            const struct structure *was = &held->items[at];
+            kept = was->id == now->id && is_on_course(was, now, elapsed, &frame->grid);
+            if (!kept) {
+                write_step(&script, ACTION_DROP);
+            }
+        }
+        if (kept) {
+            script.kept++;
+        } else {
+            write_structure(&script, now, i == 0 ? 0 : now[-1].id);
+        }
+    }
+    for (; at < held->count; at++) {
+        write_step(&script, ACTION_DROP);
+    }
+    buffer_add_varint(out, ACTION_END);
+}

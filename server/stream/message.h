@@ -1,0 +1,43 @@
+/* A WebSocket message that any number of viewers can share. Immutable, counted and thread-safe. */
+#ifndef LIFED_STREAM_MESSAGE_H
+#define LIFED_STREAM_MESSAGE_H
+
+#include <stdatomic.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lifed/buffer.h"
+#include "session/watch.h"
+
+enum message_type {
+    MESSAGE_BINARY_FRAME,
+    MESSAGE_JSON_FRAME,
+    MESSAGE_STATE,
+    MESSAGE_PRESENCE,
+    MESSAGE_ERROR,
+};
+
+struct message {
+    atomic_int references;
+    enum message_type type;
+    size_t length;
+    uint8_t bytes[];
+};
+
+/* Start a message in `out`: add its bytes there, then call message_finish(). */
+void message_begin(struct buffer *out, struct budget *budget);
+
+/* Turn the buffer into the message, without a copy. It is given up either way. */
+struct message *message_finish(struct buffer *out, enum message_type type, struct error *err);
+
+struct message *message_ref(struct message *message);
+/* NULL is allowed. */
+void message_unref(struct message *message);
+
+struct message *message_of_state(const struct event *event, int64_t viewer_id,
+                                 struct budget *budget, struct error *err);
+
+/* It counts against no budget, so that it can say that one is spent. NULL if there is no memory. */
+struct message *message_of_error(const struct error *error);
+
+#endif

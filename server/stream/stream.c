@@ -1,0 +1,132 @@
+#include "stream/stream.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "stream/viewer.h"
+
+enum { MAX_LOOPS = 8 };
+
+struct stream {
+    struct stream_options options;
+    struct loop *loops[MAX_LOOPS];
+    size_t loop_count;
+    atomic_int_least64_t last_id;
+    bool stopped;
+};
+
+/* libwebsockets' own allocator keeps a count that its threads would race on. */
+static void *reallocate(void *block, size_t size, const char *reason)
+{
+    (void)reason;
+    if (size == 0) {
+        free(block);
+        return NULL;
+    }
+    return realloc(block, size);
+}
+
+/* Most of what it calls errors are clients' mistakes, and it reports each adopted socket as one. */
+static void log_line(int level, const char *line)
+{
+    (void)level;
+    if (strstr(line, "calling service") == NULL) {
+        LOG(LOG_LEVEL_DEBUG, "libwebsockets", {"detail", line, 0});
+    }
+}
+
+struct stream *stream_new(const struct stream_options *options, struct error *err)
+{
+    struct stream *stream = budget_alloc(NULL, 1, sizeof *stream, err);
+    if (stream == NULL) {
+        return NULL;
+    }
+    stream->options = *options;
+    lws_set_allocator(reallocate);
+    lws_set_log_level(log_enabled(LOG_LEVEL_DEBUG) ? LLL_ERR | LLL_WARN : 0, log_line);
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    while (stream->loop_count < (size_t)MIN(MAX(cores, 1), MAX_LOOPS)) {
+        struct loop *loop = loop_new(&stream->options, err);
+        if (loop == NULL) {
+            stream_free(stream);
+            return NULL;
+        }
+        stream->loops[stream->loop_count++] = loop;
+    }
+    return stream;
+}
+
+/* The hub checks again, but by then a refusal can no longer be an HTTP status. */
+static bool check_room(struct stream *stream, struct error *err)
+{
+    int64_t limit = stream->options.limits.viewers;
+    if (stream_stats(stream).viewers >= limit || hub_stats(stream->options.hub).watchers >= limit) {
+        return FAIL(err, ERR_OVERLOADED,
+                    "there are %" PRId64 " viewers already (--max-viewers); try again later",
+                    limit);
+    }
+    return true;
+}
+
+bool stream_take(void *stream, const struct upgrade *upgrade, struct error *err)
+{
+    struct stream *self = stream;
+    struct handshake handshake;
+    if (!request_read_handshake(upgrade, &self->options.limits, &handshake, err) ||
+        !check_room(self, err)) {
+        return false;
+    }
+    struct loop *loop = self->loops[(uint64_t)upgrade->state->id % self->loop_count];
+    struct viewer *viewer = viewer_new(loop, upgrade, &handshake, ++self->last_id, err);
+    if (viewer == NULL) {
+        return false;
+    }
+    if (!loop_add(loop, viewer, err)) {
+        viewer_free(viewer);
+        return false;
+    }
+    return true;
+}
+
+void stream_stop(struct stream *stream)
+{
+    if (stream->stopped) {
+        return;
+    }
+    stream->stopped = true;
+    for (size_t i = 0; i < stream->loop_count; i++) {
+        loop_stop(stream->loops[i]);
+    }
+    for (size_t i = 0; i < stream->loop_count; i++) {
+        loop_join(stream->loops[i]);
+    }
+}
+
+void stream_free(struct stream *stream)
+{
+    if (stream == NULL) {
+        return;
+    }
+    stream_stop(stream);
+    for (size_t i = 0; i < stream->loop_count; i++) {
+        loop_free(stream->loops[i]);
+    }
+    budget_release(stream);
+}
+
+struct stream_stats stream_stats(struct stream *stream)
+{
+    struct stream_stats stats = {0};
+    for (size_t i = 0; i < stream->loop_count; i++) {
+        const struct loop *loop = stream->loops[i];
+        stats.viewers += loop->viewer_count;
+        stats.messages += loop->messages;
+        stats.bytes += loop->bytes;
+        stats.frames_encoded += loop->frames_encoded;
+        stats.frames_skipped += loop->frames_skipped;
+    }
+    return stats;
+}

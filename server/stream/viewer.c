@@ -1,0 +1,351 @@
+/* A viewer's socket, from the handshake to the close. */
+#include "stream/viewer.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "wire/problem.h"
+
+enum {
+    UNSENT_BYTES = 32768, /* What the kernel may hold for a reader that has stopped. */
+    PATIENCE_S = 300,     /* For an answer to a ping. */
+    CLOSE_RESTARTING = 1012,
+    CLOSE_TRY_LATER = 1013,
+    CLOSE_HTTP_STATUS = 4000, /* Plus the status that REST would answer with. */
+};
+
+struct viewer *viewer_new(struct loop *loop, const struct upgrade *upgrade,
+                          const struct handshake *handshake, int64_t id, struct error *err)
+{
+    struct viewer *viewer = budget_alloc(NULL, 1, sizeof *viewer, err);
+    if (viewer == NULL) {
+        return NULL;
+    }
+    *viewer = (struct viewer){
+        .loop = loop,
+        .session_id = upgrade->state->id,
+        .ended = upgrade->ended,
+        .context = upgrade->context,
+        .watcher = {.calls = &viewer_watcher_calls, .caller = *upgrade->caller},
+        .holding = {.encoding = handshake->encoding},
+        .socket = fcntl(upgrade->socket, F_DUPFD_CLOEXEC, 0),
+        .handshake = *handshake,
+        .member = {.id = id},
+    };
+    if (viewer->socket < 0) {
+        error_set(err, ERR_OVERLOADED, "the daemon has no descriptor to spare; try again later");
+        viewer_free(viewer);
+        return NULL;
+    }
+    text_copy(viewer->session, sizeof viewer->session, upgrade->state->name);
+    text_copy(viewer->member.cursor.name, AUTHOR_SIZE, upgrade->caller->author);
+    list_init(&viewer->ready_link);
+    /* Both fail on a Unix socket, which needs neither. */
+    setsockopt(viewer->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    setsockopt(viewer->socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){UNSENT_BYTES}, sizeof(int));
+    return viewer;
+}
+
+void viewer_free(struct viewer *viewer)
+{
+    if (viewer->socket >= 0) {
+        close(viewer->socket);
+    }
+    outbox_clear(&viewer->outbox);
+    message_unref(viewer->sending);
+    budget_release(viewer->received);
+    budget_release(viewer);
+}
+
+static void report_end(const struct viewer *viewer)
+{
+    if (viewer->ended != NULL) {
+        viewer->ended(viewer->context);
+    }
+}
+
+static void retire(struct viewer *viewer)
+{
+    struct loop *loop = viewer->loop;
+    viewer_free(viewer);
+    loop->viewer_count--;
+}
+
+/* Give libwebsockets the socket, and a request like the one that was read from it. It answers, and
+ * calls viewer_connected(), before it returns. */
+static void adopt(struct viewer *viewer)
+{
+    struct loop *loop = viewer->loop;
+    const char *subprotocol = viewer->handshake.subprotocol;
+    char request[256];
+    int length =
+        snprintf(request, sizeof request,
+                 "GET / HTTP/1.1\r\nHost: lifed\r\nUpgrade: websocket\r\n"
+                 "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+                 "Sec-WebSocket-Key: %s%s%s\r\n\r\n",
+                 viewer->handshake.nonce, subprotocol == NULL ? "" : "\r\nSec-WebSocket-Protocol: ",
+                 subprotocol == NULL ? "" : subprotocol);
+    int socket = viewer->socket;
+    viewer->socket = -1;
+    loop->adopting = viewer;
+    loop->worked = true;
+    struct lws *wsi = lws_adopt_socket_vhost_readbuf(loop->vhost, socket, request, (size_t)length);
+    if (loop->adopting != NULL) {
+        loop->adopting = NULL;
+        if (wsi != NULL) {
+            lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+        }
+        report_end(viewer);
+        retire(viewer);
+    }
+}
+
+int viewer_connected(struct viewer *viewer, struct lws *wsi)
+{
+    struct loop *loop = viewer->loop;
+    loop->adopting = NULL;
+    viewer->wsi = wsi;
+    lws_set_opaque_user_data(wsi, viewer);
+    list_append(&loop->connected, &viewer->connected_link);
+    struct error err;
+    if (!presence_join(&loop->presence, &viewer->member, viewer->session_id, &err)) {
+        viewer_say_farewell(viewer, &err);
+    }
+    hub_watch(loop->options->hub, &viewer->watcher, viewer->session, &viewer->handshake.view);
+    return 0;
+}
+
+int viewer_disconnected(struct viewer *viewer)
+{
+    if (viewer == NULL) {
+        return 0; /* The handshake could not be written. */
+    }
+    struct loop *loop = viewer->loop;
+    loop->worked = true;
+    viewer->wsi = NULL;
+    list_remove(&viewer->connected_link);
+    presence_leave(&viewer->member);
+    report_end(viewer);
+    hub_unwatch(loop->options->hub, &viewer->watcher);
+    pthread_mutex_lock(&loop->lock);
+    loop_summon(loop, viewer);
+    pthread_mutex_unlock(&loop->lock);
+    return 0;
+}
+
+void viewer_attend(struct viewer *viewer, struct standing standing)
+{
+    if (viewer->socket >= 0) {
+        adopt(viewer);
+    } else if (viewer->wsi != NULL) {
+        if (standing.released) {
+            presence_leave(&viewer->member);
+        }
+        presence_allow(&viewer->member, standing.role >= ROLE_PAINTER);
+        lws_callback_on_writable(viewer->wsi);
+    } else if (standing.released) {
+        retire(viewer);
+    }
+}
+
+void viewer_notify(struct member *member)
+{
+    lws_callback_on_writable(CONTAINER_OF(member, struct viewer, member)->wsi);
+}
+
+void viewer_cut_off(struct viewer *viewer)
+{
+    lws_set_timeout(viewer->wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+}
+
+void viewer_ping(struct viewer *viewer)
+{
+    if (viewer->unanswered_pings++ * viewer->loop->options->ping_s >= PATIENCE_S) {
+        viewer_cut_off(viewer);
+        return;
+    }
+    viewer->ping_due = true;
+    lws_callback_on_writable(viewer->wsi);
+}
+
+int viewer_answered(struct viewer *viewer)
+{
+    viewer->unanswered_pings = 0;
+    viewer->loop->worked = true;
+    return 0;
+}
+
+void viewer_dismiss(struct viewer *viewer)
+{
+    struct error why;
+    error_set(&why, ERR_SHUTTING_DOWN, "the daemon is stopping; reconnect in a moment");
+    viewer_say_farewell(viewer, &why);
+}
+
+static int close_code_of(enum error_code code)
+{
+    switch (code) {
+    case ERR_UNAUTHORIZED:
+    case ERR_FORBIDDEN:
+    case ERR_NOT_FOUND:
+        return CLOSE_HTTP_STATUS + (int)problem_kind_of(code).status;
+    case ERR_SHUTTING_DOWN:
+        return CLOSE_RESTARTING;
+    case ERR_OVERLOADED:
+    case ERR_MEMORY_LIMIT:
+    case ERR_NO_MEMORY:
+        return CLOSE_TRY_LATER;
+    case ERR_BODY_TOO_LARGE:
+        return LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE;
+    default:
+        return LWS_CLOSE_STATUS_UNEXPECTED_CONDITION;
+    }
+}
+
+static int write_close(struct viewer *viewer, enum error_code code)
+{
+    char reason[32];
+    text_copy(reason, sizeof reason, problem_kind_of(code).code);
+    lws_close_reason(viewer->wsi, (enum lws_close_status)close_code_of(code), (uint8_t *)reason,
+                     strlen(reason));
+    return -1;
+}
+
+/* libwebsockets writes its header before the bytes, so those of a shared message are copied. */
+static bool write_bytes(struct viewer *viewer, const void *bytes, size_t length, int how)
+{
+    uint8_t *copy = viewer->loop->fragment + LWS_PRE;
+    memcpy(copy, bytes, length);
+    return lws_write(viewer->wsi, copy, length, (enum lws_write_protocol)how) >= 0;
+}
+
+static bool write_fragment(struct viewer *viewer)
+{
+    struct message *message = viewer->sending;
+    size_t length = MIN(message->length - viewer->sent, FRAGMENT_BYTES);
+    bool last = viewer->sent + length == message->length;
+    int how = lws_write_ws_flags(message->type == MESSAGE_BINARY_FRAME ? LWS_WRITE_BINARY
+                                                                       : LWS_WRITE_TEXT,
+                                 viewer->sent == 0, last);
+    if (!write_bytes(viewer, message->bytes + viewer->sent, length, how)) {
+        return false;
+    }
+    viewer->sent += length;
+    if (last) {
+        viewer->loop->messages++;
+        viewer->loop->bytes += message->length;
+        viewer->greeted |= message->type != MESSAGE_STATE;
+        viewer->sending = NULL;
+        viewer->sent = 0;
+        message_unref(message);
+    }
+    return true;
+}
+
+static bool has_news(const struct viewer *viewer)
+{
+    return viewer->greeted && viewer->member.has_news;
+}
+
+int viewer_write(struct viewer *viewer)
+{
+    struct loop *loop = viewer->loop;
+    loop->worked = true;
+    pthread_mutex_lock(&loop->lock);
+    enum error_code farewell = viewer->farewell;
+    if (viewer->sending == NULL) {
+        viewer->sending = farewell == ERR_NONE && has_news(viewer)
+                              ? presence_take_news(&viewer->member)
+                              : outbox_take(&viewer->outbox);
+    }
+    bool more = viewer->outbox.count > 0 || viewer->wants_fresh || farewell != ERR_NONE;
+    bool ask = viewer->sending == NULL && viewer->wants_fresh;
+    viewer->wants_fresh &= !ask;
+    pthread_mutex_unlock(&loop->lock);
+
+    if (viewer->sending == NULL && farewell != ERR_NONE) {
+        return write_close(viewer, farewell);
+    }
+    if (ask) {
+        hub_set_view(loop->options->hub, &viewer->watcher, &viewer->handshake.view);
+    }
+    if (viewer->ping_due) {
+        /* With a payload, since libwebsockets does not report an empty pong. */
+        viewer->ping_due = false;
+        if (!write_bytes(viewer, "?", 1, LWS_WRITE_PING)) {
+            return -1;
+        }
+    } else if (viewer->sending != NULL && !write_fragment(viewer)) {
+        return -1;
+    }
+    if (more || viewer->sending != NULL || has_news(viewer)) {
+        loop->left_work_due = true;
+        lws_callback_on_writable(viewer->wsi);
+    }
+    return 0;
+}
+
+static void obey(struct viewer *viewer)
+{
+    const struct stream_options *options = viewer->loop->options;
+    struct request request = {.view = viewer->handshake.view, .cursor = viewer->member.cursor};
+    struct error err;
+    if (lws_frame_is_binary(viewer->wsi)) {
+        error_set(&err, ERR_INVALID, "a message must be JSON in a text frame, not a binary one");
+        viewer_complain(viewer, &err);
+    } else if (!request_read(viewer->received, viewer->received_length, viewer->handshake.encoding,
+                             &options->limits, &request, &err)) {
+        viewer_complain(viewer, &err);
+    } else if (request.type == REQUEST_VIEW) {
+        viewer->handshake.view = request.view;
+        hub_set_view(options->hub, &viewer->watcher, &request.view);
+    } else {
+        presence_point(&viewer->member, &request.cursor);
+    }
+}
+
+static bool gather(struct viewer *viewer, const void *bytes, size_t length, struct error *err)
+{
+    const struct stream_options *options = viewer->loop->options;
+    size_t total = viewer->received_length + length;
+    if (total + lws_remaining_packet_payload(viewer->wsi) > (size_t)options->limits.message_bytes) {
+        return FAIL(err, ERR_BODY_TOO_LARGE,
+                    "a message may have at most %" PRId64 " bytes (--max-message)",
+                    options->limits.message_bytes);
+    }
+    char *received = budget_grow(options->memory, viewer->received, &viewer->received_capacity,
+                                 total + 1, 1, err);
+    if (received == NULL) {
+        return false;
+    }
+    if (length > 0) {
+        memcpy(received + viewer->received_length, bytes, length);
+    }
+    viewer->received = received;
+    viewer->received_length = total;
+    return true;
+}
+
+int viewer_receive(struct viewer *viewer, const void *bytes, size_t length)
+{
+    viewer->loop->worked = true;
+    struct error err;
+    if (viewer->deaf) {
+        return 0;
+    }
+    if (!gather(viewer, bytes, length, &err)) {
+        viewer->deaf = true;
+        viewer_say_farewell(viewer, &err);
+    } else if (lws_is_final_fragment(viewer->wsi)) {
+        obey(viewer);
+        viewer->received_length = 0;
+    }
+    return 0;
+}

@@ -1,0 +1,95 @@
+/* One WebSocket connection. It has two sides, which meet at its outbox: the hub's workers put
+ * messages in (viewer_mail.c), and its loop's thread writes them to the socket (viewer.c).
+ *
+ * The thread frees it when both sides have ended. */
+#ifndef LIFED_STREAM_VIEWER_H
+#define LIFED_STREAM_VIEWER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "session/watch.h"
+#include "stream/loop.h"
+#include "stream/outbox.h"
+#include "stream/request.h"
+
+/* How the hub sees a viewer. */
+struct standing {
+    enum role role;
+    bool released; /* It has made its last call. */
+};
+
+struct viewer {
+    /* Fixed. */
+    struct loop *loop;
+    char session[SESSION_NAME_SIZE];
+    int64_t session_id;
+    void (*ended)(void *context);
+    void *context;
+
+    /* The watcher's calls' own. */
+    struct watcher watcher;
+    struct holding holding;
+    bool behind; /* Frames were dropped, and it is sent none until a fresh one. */
+
+    /* Under the loop's lock. */
+    struct list ready_link;
+    struct standing standing;
+    struct outbox outbox;
+    bool wants_fresh;         /* Ask the hub for a fresh frame once the outbox is empty. */
+    enum error_code farewell; /* Why to close once it is empty. Nothing is added after this. */
+
+    /* The thread's own. */
+    int socket;                 /* Until libwebsockets has it; then -1. */
+    struct lws *wsi;            /* While it is connected. */
+    struct handshake handshake; /* Its view is the last that was asked for. */
+    struct list connected_link;
+    struct member member;
+    struct message *sending; /* With `sent` bytes of it written. */
+    size_t sent;
+    bool greeted; /* It has had its first state and an answer to its first view. */
+    bool ping_due;
+    int64_t unanswered_pings;
+    bool deaf;      /* A message could not be taken in, so those after it make no sense. */
+    char *received; /* The message that is coming in. */
+    size_t received_length, received_capacity;
+};
+
+/* A viewer for loop_add(), with its own duplicate of the socket. Errors: ERR_OVERLOADED. */
+struct viewer *viewer_new(struct loop *loop, const struct upgrade *upgrade,
+                          const struct handshake *handshake, int64_t id, struct error *err);
+
+/* For one that the loop did not take. */
+void viewer_free(struct viewer *viewer);
+
+/* The outbox's side, for any thread. */
+
+extern const struct watcher_calls viewer_watcher_calls;
+
+/* Tell the viewer of a mistake, unless it is too far behind to care. */
+void viewer_complain(struct viewer *viewer, const struct error *error);
+
+/* Tell the viewer why, and close the connection. Only the first reason counts. */
+void viewer_say_farewell(struct viewer *viewer, const struct error *why);
+
+/* The socket's side, for the loop's thread. */
+
+/* Do what the viewer was summoned for, which may be to free it. */
+void viewer_attend(struct viewer *viewer, struct standing standing);
+
+void viewer_notify(struct member *member);
+void viewer_ping(struct viewer *viewer);
+/* Say that the daemon is stopping. */
+void viewer_dismiss(struct viewer *viewer);
+/* Close without a word. */
+void viewer_cut_off(struct viewer *viewer);
+
+/* These answer libwebsockets: 0 to go on, -1 to close. */
+int viewer_connected(struct viewer *viewer, struct lws *wsi);
+int viewer_write(struct viewer *viewer);
+int viewer_receive(struct viewer *viewer, const void *bytes, size_t length);
+int viewer_answered(struct viewer *viewer);
+int viewer_disconnected(struct viewer *viewer);
+
+#endif
