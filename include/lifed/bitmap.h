@@ -31,6 +31,9 @@ void bitmap_free(struct bitmap *bitmap);
 /* The cells that the bitmap covers. */
 struct box bitmap_box(const struct bitmap *bitmap);
 
+/* The bits that are set. */
+int64_t bitmap_population(const struct bitmap *bitmap);
+
 static inline uint64_t *bitmap_row(const struct bitmap *bitmap, int64_t row)
 {
     return bitmap->words + (size_t)row * bitmap->stride;

@@ -31,3 +31,12 @@ struct box bitmap_box(const struct bitmap *bitmap)
     return (struct box){bitmap->x, bitmap->y, bitmap->width << bitmap->zoom,
                         bitmap->height << bitmap->zoom};
 }
+
+int64_t bitmap_population(const struct bitmap *bitmap)
+{
+    int64_t population = 0;
+    for (size_t i = 0; i < bitmap->stride * (size_t)bitmap->height; i++) {
+        population += __builtin_popcountll(bitmap->words[i]);
+    }
+    return population;
+}

@@ -173,15 +173,6 @@ void apgcode_encode(const struct bitmap *bitmap, unsigned orientation, struct bu
     encode_up_to(bitmap, orientation, SIZE_MAX, out);
 }
 
-static int64_t population_of(const struct bitmap *bitmap)
-{
-    int64_t population = 0;
-    for (size_t i = 0; i < bitmap->stride * (size_t)bitmap->height; i++) {
-        population += __builtin_popcountll(bitmap->words[i]);
-    }
-    return population;
-}
-
 bool apgcode_choice_add(struct apgcode_choice *choice, const struct bitmap *phase,
                         struct error *err)
 {
@@ -202,7 +193,7 @@ bool apgcode_choice_add(struct apgcode_choice *choice, const struct bitmap *phas
             *trial = beaten;
             choice->phase = choice->phase_count;
             choice->orientation = orientation;
-            choice->population = population_of(phase);
+            choice->population = bitmap_population(phase);
         }
     }
     choice->phase_count++;
