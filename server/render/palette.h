@@ -27,16 +27,17 @@
 #include "lifed/picture.h"
 #include "lifed/structure.h"
 
-enum { PALETTE_SHADES = 7, PALETTE_FAMILIES = KIND_GUN + 1 };
+enum { PALETTE_GREYS = 12, PALETTE_SHADES = 7, PALETTE_FAMILIES = KIND_GUN + 1 };
 
 /* A colour of either theme. It is also the index in a PNG's or a GIF's palette. */
 enum ink {
     INK_BACKGROUND,
     INK_GRID,
     INK_FRAME,
-    INK_FAINT_TEXT,
-    INK_TEXT,
     INK_UNLABELLED,
+    INK_GREYS, /* Even steps from the background to INK_TEXT, for the edges of letters. */
+    INK_FAINT_TEXT = INK_GREYS + PALETTE_GREYS * 3 / 4 - 1,
+    INK_TEXT = INK_GREYS + PALETTE_GREYS - 1,
     INK_OBJECTS, /* PALETTE_SHADES for each object_kind. */
     INK_COUNT = INK_OBJECTS + PALETTE_FAMILIES * PALETTE_SHADES,
 };

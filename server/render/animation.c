@@ -1,0 +1,67 @@
+/* One generation at a time, under its number. */
+#include <stdio.h>
+
+#include "base/macros.h"
+#include "render/axis.h"
+#include "render/film.h"
+#include "render/font.h"
+#include "render/framing.h"
+#include "render/palette.h"
+
+enum { WIDTH_DEFAULT_PX = 664, HEIGHT_DEFAULT_PX = 750, CELL_MAX_PX = 16 };
+
+/* Encoding this many takes a few seconds. */
+#define PIXELS_MAX (INT64_C(1) << 29)
+
+static const char caption[] = "Generation ";
+
+static bool lay_out(const struct film *film, int64_t least_width_px, struct film_layout *layout,
+                    struct error *err)
+{
+    struct point room = film_room_px(film, WIDTH_DEFAULT_PX, HEIGHT_DEFAULT_PX);
+    if (room.x < 2 || room.y - LINE_PX < 2) {
+        return film_refuse(film, err);
+    }
+    struct picture_plan plan =
+        framing_fit(film_box(film, 2), room.x, room.y - LINE_PX, CELL_MAX_PX);
+    struct box area = {.y = MARGIN_PX + LINE_PX};
+    area.width = bits_across(plan.box.x, plan.box.width, plan.zoom) * plan.cell_px;
+    area.height = bits_across(plan.box.y, plan.box.height, plan.zoom) * plan.cell_px;
+    int64_t caption_px =
+        font_width_px(caption) + number_width_px(film->request.span.from, film->request.span.to);
+    int64_t width_px = MAX(area.width, MIN(caption_px, room.x)) + 2 * (int64_t)MARGIN_PX;
+    width_px = MAX(width_px, least_width_px);
+    area.x = (width_px - area.width) / 2;
+    *layout = (struct film_layout){.width_px = width_px,
+                                   .height_px = area.y + area.height + MARGIN_PX,
+                                   .plan = plan,
+                                   .first = area};
+    return layout->width_px * layout->height_px * (int64_t)film->count <= PIXELS_MAX ||
+           FAIL(err, ERR_TOO_LARGE,
+                "%zu frames of this size are more than %d million pixels: raise every, or lower "
+                "size",
+                film->count, (int)(PIXELS_MAX / 1000000));
+}
+
+static bool draw(const struct film *film, const struct film_layout *layout, size_t index,
+                 struct canvas *canvas, struct error *err)
+{
+    char number[NUMBER_TEXT_SIZE];
+    char text[sizeof caption + NUMBER_TEXT_SIZE];
+    (void)snprintf(text, sizeof text, "%s%s", caption,
+                   number_text(film->frames[index].generation, number));
+    struct box area = layout->first;
+    canvas_fill(canvas, (struct box){0, 0, layout->width_px, area.y + area.height}, INK_BACKGROUND);
+    canvas_text(canvas, (struct point){MARGIN_PX, area.y - MARGIN_PX / 2}, ALIGN_LEFT, INK_TEXT,
+                text);
+    return film_draw_plate(film, index, &layout->plan, canvas, (struct point){area.x, area.y}, err);
+}
+
+const struct film_style animation_style = {
+    .name = "animation",
+    .frames_legible = 256,
+    .frames_max = 1024,
+    .animated = true,
+    .lay_out = lay_out,
+    .draw = draw,
+};
