@@ -34,17 +34,20 @@ struct fate {
     int64_t population;   /* At the lifespan. */
     struct census census; /* The objects that remain, escaping ships included. */
 
-    /* `period` is 0 unless the pattern is periodic already, or settles; then it is the least
-     * period that all of its objects share. */
-    int64_t period;
+    /* For a pattern that settles, the least period that all that remains shares. Otherwise 0. */
+    int64_t final_period;
 
-    /* For a pattern that is periodic already: see fate_is_periodic(). */
-    int64_t dx, dy;
+    /* For a pattern that is periodic already: see fate_is_periodic(). Otherwise 0. */
+    int64_t period, dx, dy;
     const char *apgcode; /* NULL if it is too large for one. */
     const char *name;
+    const struct object *object; /* Which those two belong to. */
 
     enum growth growth;
     int64_t growth_period;
+
+    /* How far the pattern was followed. An unknown fate has less than its limit if it exploded. */
+    int64_t generations;
 };
 
 /* "unknown", "still_life", "oscillator", "spaceship", "dies", "settles" or "grows". */

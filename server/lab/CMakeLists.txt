@@ -1,0 +1,1 @@
+lifed_library(lab USES recognizer)
