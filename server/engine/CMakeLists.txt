@@ -1,1 +1,20 @@
 lifed_library(engine USES base)
+
+file(GLOB back_end_sources CONFIGURE_DEPENDS tiles/*.c dense/*.c)
+target_sources(lifed_engine PRIVATE ${back_end_sources})
+
+# Build kernel/loops.c, with these compiler flags, as the kernel NAME.
+function(lifed_kernel name)
+  add_library(lifed_kernel_${name} OBJECT kernel/loops.c)
+  target_link_libraries(lifed_kernel_${name} PRIVATE lifed_base)
+  target_compile_definitions(lifed_kernel_${name} PRIVATE KERNEL=kernel_${name} KERNEL_NAME="${name}")
+  target_compile_options(lifed_kernel_${name} PRIVATE ${ARGN})
+  target_sources(lifed_engine PRIVATE $<TARGET_OBJECTS:lifed_kernel_${name}>)
+endfunction()
+
+# kernel.c asks the CPU for the same features before it offers a kernel.
+lifed_kernel(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+  lifed_kernel(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  lifed_kernel(avx512 -mavx512f -mbmi -mbmi2 -mpopcnt)
+endif()

@@ -41,7 +41,10 @@ struct backend *tiles_new(const struct circuit *circuit, struct budget *budget, 
 /* The 32x32 tiles that a back end from tiles_new() holds. */
 size_t tiles_count(const struct backend *backend);
 
-/* Dense rows, for a bounded grid. */
+/* The tiles that it has computed so far, over all generations: the measure of its work. */
+uint64_t tiles_work(const struct backend *backend);
+
+/* Dense rows, for a bounded grid. Errors: ERR_TOO_LARGE (a side over 32,768). */
 struct backend *dense_new(const struct circuit *circuit, const struct grid *grid,
                           struct budget *budget, struct error *err);
 

@@ -145,7 +145,11 @@ static bool next_state(const struct rule *rule, const bool *cell, int64_t stride
 void naive_step(struct naive *naive, int64_t generations)
 {
     for (; generations > 0; generations--) {
-        struct box box = is_bounded(naive) ? naive->box : box_grown(naive_bounds(naive), 1);
+        struct box box = is_bounded(naive) ? naive->box : naive_bounds(naive);
+        if (box_is_empty(box)) {
+            return;
+        }
+        box = box_grown(box, is_bounded(naive) ? 0 : 1);
         struct box ringed = box_grown(box, 1);
         bool *before = copy_cells(naive, ringed, is_bounded(naive));
         bool *after = new_cells(box);

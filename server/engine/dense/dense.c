@@ -1,0 +1,166 @@
+#include "engine/dense/dense.h"
+
+#include <inttypes.h>
+
+struct box dense_inside(const struct dense *dense, struct box box)
+{
+    box = box_intersection(box, dense->box);
+    return (struct box){box.x - dense->box.x, box.y - dense->box.y, box.width, box.height};
+}
+
+void dense_make_due(struct dense *dense, struct box box)
+{
+    for (int band = first_band(box); band <= last_band(box); band++) {
+        dense->bands[band].due |= patches_across(box);
+        band_set_add(&dense->due, band);
+    }
+}
+
+static void survey_band(struct dense *dense, unsigned parity, int index)
+{
+    struct band *band = &dense->bands[index];
+    band->occupied[parity] &= ~band->stale[parity];
+    for (uint64_t set = band->stale[parity]; set != 0; set &= set - 1) {
+        int column = __builtin_ctzll(set);
+        struct survey *survey = patch_survey(dense, parity, index, column);
+        dense->population[parity] -= survey->population;
+        *survey = dense->circuit->kernel->survey_patch(patch_words(dense, parity, index, column),
+                                                       patch_at(dense, index, column));
+        dense->population[parity] += survey->population;
+        band->occupied[parity] |= (uint64_t)(survey->population > 0) << column;
+    }
+    band->stale[parity] = 0;
+
+    struct extent extent = EXTENT_EMPTY;
+    for (uint64_t set = band->occupied[parity]; set != 0; set &= set - 1) {
+        int column = __builtin_ctzll(set);
+        extent =
+            extent_union(extent, extent_of_survey(*patch_survey(dense, parity, index, column),
+                                                  dense->box.x + (int64_t)column * PATCH_WIDTH,
+                                                  dense->box.y + (int64_t)index * PATCH_HEIGHT));
+    }
+    extents_set(&dense->extents[parity], (size_t)index, extent);
+}
+
+void dense_census(struct dense *dense)
+{
+    while (!band_set_is_empty(&dense->stale[dense->parity])) {
+        survey_band(dense, dense->parity, band_set_take(&dense->stale[dense->parity]));
+    }
+}
+
+static cell_count dense_population(struct backend *backend)
+{
+    struct dense *dense = dense_of(backend);
+    dense_census(dense);
+    return dense->population[dense->parity];
+}
+
+static struct box dense_bounds(struct backend *backend)
+{
+    struct dense *dense = dense_of(backend);
+    dense_census(dense);
+    return extents_bounds(&dense->extents[dense->parity]);
+}
+
+static void dense_shrink(struct backend *backend)
+{
+    (void)backend; /* A grid needs all that it holds. */
+}
+
+static void dense_free(struct backend *backend)
+{
+    struct dense *dense = dense_of(backend);
+    extents_free(&dense->extents[0]);
+    extents_free(&dense->extents[1]);
+    budget_release(dense->surveys);
+    budget_release(dense->seams);
+    budget_release(dense->bands);
+    budget_release(dense->memory);
+    budget_release(dense);
+}
+
+static const struct backend_ops dense_ops = {
+    .free = dense_free,
+    .step = dense_step,
+    .population = dense_population,
+    .bounds = dense_bounds,
+    .read = dense_read,
+    .each_block = dense_each_block,
+    .save = backend_save_blocks,
+    .load = dense_load,
+    .paint = dense_paint,
+    .clear = dense_clear,
+    .shrink = dense_shrink,
+};
+
+static bool allocate_cells(struct dense *dense, struct budget *budget, struct error *err)
+{
+    /* A narrow row has room in its one patch for its own halo and the next row's. Wider ones get
+     * words that no kernel writes, which lets workers share the bands. */
+    bool narrow = dense->width < PATCH_WIDTH - 64;
+    dense->stride = (ptrdiff_t)(dense->column_count + !narrow) * PATCH_WORDS;
+    ptrdiff_t lead = PATCH_WORDS + dense->stride;
+    ptrdiff_t size = lead + (dense->height + 1 + PATCH_OVERREAD_ROWS) * dense->stride;
+    dense->memory = budget_alloc_aligned(budget, 2 * (size_t)size, sizeof *dense->memory, err);
+    if (dense->memory == NULL) {
+        return false;
+    }
+    dense->cells[0] = dense->memory + lead;
+    dense->cells[1] = dense->cells[0] + size;
+    return true;
+}
+
+static bool allocate_bands(struct dense *dense, struct budget *budget, struct error *err)
+{
+    size_t bands = (size_t)dense->band_count;
+    dense->bands = budget_alloc(budget, bands, sizeof *dense->bands, err);
+    if (dense->bands == NULL) {
+        return false;
+    }
+    dense->surveys =
+        budget_alloc(budget, bands * (size_t)dense->column_count, sizeof *dense->surveys, err);
+    return dense->surveys != NULL && extents_reserve(&dense->extents[0], bands, budget, err) &&
+           extents_reserve(&dense->extents[1], bands, budget, err);
+}
+
+/* Under B0 an empty grid is not its own successor. */
+static void wake_all(struct dense *dense)
+{
+    for (int band = 0; band < dense->band_count; band++) {
+        for (int parity = 0; parity < 2; parity++) {
+            dense->bands[band].woken[parity].level = UINT64_MAX;
+            band_set_add(&dense->woken[parity], band);
+        }
+    }
+}
+
+struct backend *dense_new(const struct circuit *circuit, const struct grid *grid,
+                          struct budget *budget, struct error *err)
+{
+    if (grid->width > DENSE_SIDE_MAX || grid->height > DENSE_SIDE_MAX) {
+        error_set(err, ERR_TOO_LARGE, "a grid's sides must be at most %d, got %" PRId64 "x%" PRId64,
+                  DENSE_SIDE_MAX, grid->width, grid->height);
+        return NULL;
+    }
+    struct dense *dense = budget_alloc(budget, 1, sizeof *dense, err);
+    if (dense == NULL) {
+        return NULL;
+    }
+    dense->backend.ops = &dense_ops;
+    dense->circuit = circuit;
+    dense->box = grid_box(grid);
+    dense->width = (int)grid->width;
+    dense->height = (int)grid->height;
+    dense->column_count = (dense->width + PATCH_WIDTH - 1) / PATCH_WIDTH;
+    dense->band_count = (dense->height + PATCH_HEIGHT - 1) / PATCH_HEIGHT;
+    if (!allocate_cells(dense, budget, err) || !allocate_bands(dense, budget, err) ||
+        !halo_plan(dense, grid, budget, err)) {
+        dense_free(&dense->backend);
+        return NULL;
+    }
+    if (circuit->fills_void) {
+        wake_all(dense);
+    }
+    return &dense->backend;
+}

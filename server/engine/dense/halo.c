@@ -1,0 +1,163 @@
+/* Filling the halo. grid_resolve() is asked once about each cell of it, when the grid is made,
+ * and its answers are gathered into seams: runs of halo cells that copy evenly spaced cells of
+ * one patch. A seam is copied only when that patch changed. The plane has no seams, and the sides
+ * of a plain torus are done a band at a time instead, while the band is still in the cache. */
+#include "engine/dense/dense.h"
+
+#include "engine/canvas.h"
+
+/* Bits are counted from the first of row 0. */
+struct seam {
+    int32_t from, from_step;
+    int32_t to, to_step;
+    int32_t length;
+    int32_t band, column; /* The patch that it copies. */
+    struct box readers;   /* The cells of the grid that it touches. */
+};
+
+struct plan {
+    struct dense *dense;
+    const struct grid *grid;
+    struct budget *budget;
+    size_t capacity;
+};
+
+/* Add `cell`, a seam of length 1, to the end of `seam`, if it belongs there. */
+static bool extend(struct seam *seam, const struct seam *cell)
+{
+    if (seam->band != cell->band || seam->column != cell->column) {
+        return false;
+    }
+    if (seam->length == 1) {
+        seam->from_step = cell->from - seam->from;
+        seam->to_step = cell->to - seam->to;
+    } else if (cell->from != seam->from + seam->length * seam->from_step ||
+               cell->to != seam->to + seam->length * seam->to_step) {
+        return false;
+    }
+    seam->length++;
+    seam->readers = box_union(seam->readers, cell->readers);
+    return true;
+}
+
+/* Plan a straight part of the halo: `side` is one cell wide or one cell high. */
+static bool plan_side(struct plan *plan, struct box side, struct error *err)
+{
+    struct dense *dense = plan->dense;
+    int64_t row_bits = dense->stride * 64;
+    size_t first = dense->seam_count;
+    for (int64_t i = 0; i < side.width * side.height; i++) {
+        struct point to = {side.x + (side.width > 1 ? i : 0), side.y + (side.width > 1 ? 0 : i)};
+        struct point from = {dense->box.x + to.x, dense->box.y + to.y};
+        struct box around = {from.x - 1, from.y - 1, 3, 3};
+        if (!grid_resolve(plan->grid, &from)) {
+            continue;
+        }
+        from = (struct point){from.x - dense->box.x, from.y - dense->box.y};
+        struct seam cell = {.from = (int32_t)(from.y * row_bits + from.x),
+                            .to = (int32_t)(to.y * row_bits + to.x),
+                            .length = 1,
+                            .band = (int32_t)from.y / PATCH_HEIGHT,
+                            .column = (int32_t)from.x / PATCH_WIDTH,
+                            .readers = dense_inside(dense, around)};
+        if (dense->seam_count > first && extend(&dense->seams[dense->seam_count - 1], &cell)) {
+            continue;
+        }
+        struct seam *seams = budget_grow(plan->budget, dense->seams, &plan->capacity,
+                                         dense->seam_count + 1, sizeof *seams, err);
+        if (seams == NULL) {
+            return false;
+        }
+        dense->seams = seams;
+        seams[dense->seam_count++] = cell;
+    }
+    return true;
+}
+
+bool halo_plan(struct dense *dense, const struct grid *grid, struct budget *budget,
+               struct error *err)
+{
+    if (grid->topology == TOPOLOGY_PLANE) {
+        return true;
+    }
+    dense->wraps_sides = grid_is_plain_torus(grid);
+    int64_t width = dense->width;
+    int64_t height = dense->height;
+    const struct box sides[] = {
+        {0, -1, width, 1},  {0, height, width, 1}, {-1, -1, 1, 1},     {width, -1, 1, 1},
+        {-1, height, 1, 1}, {width, height, 1, 1}, {-1, 0, 1, height}, {width, 0, 1, height},
+    };
+    struct plan plan = {dense, grid, budget, 0};
+    for (size_t i = 0; i < ARRAY_LEN(sides) - (dense->wraps_sides ? 2 : 0); i++) {
+        if (!plan_side(&plan, sides[i], err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+uint64_t halo_wrap_sides(const struct dense *dense, unsigned parity, int band, uint64_t changed)
+{
+    uint64_t last_patch = UINT64_C(1) << (dense->column_count - 1);
+    if (!dense->wraps_sides || (changed & (1 | last_patch)) == 0) {
+        return 0;
+    }
+    unsigned width = (unsigned)dense->width;
+    unsigned last = width - 1;
+    uint64_t kept = bits_between(0, width % 64);
+    ptrdiff_t stride = dense->stride;
+    uint64_t *row = patch_words(dense, parity, band, 0);
+    for (int rows = patch_at(dense, band, 0).height; rows > 0; rows--, row += stride) {
+        if (kept == 0) {
+            row[-1] = row[last / 64];
+            row[width / 64] = row[0];
+        } else {
+            row[-1] = row[last / 64] << (63 - last % 64);
+            row[width / 64] = (row[width / 64] & kept) | row[0] << width % 64;
+        }
+    }
+    return (changed & 1 ? last_patch : 0) | (changed & last_patch ? 1 : 0);
+}
+
+/* Each returns the bits that changed, in no particular place. */
+
+static uint64_t copy_words(uint64_t *cells, const struct seam *seam)
+{
+    uint64_t changed = 0;
+    int64_t end = seam->to + seam->length;
+    for (int64_t to = seam->to & -64; to < end; to += 64) {
+        uint64_t flips = (cells[to >> 6] ^ bits_at(cells, seam->from + to - seam->to)) &
+                         bits_between(seam->to - to, end - to);
+        cells[to >> 6] ^= flips;
+        changed |= flips;
+    }
+    return changed;
+}
+
+static uint64_t copy_bits(uint64_t *cells, const struct seam *seam)
+{
+    uint64_t changed = 0;
+    int64_t from = seam->from;
+    int64_t to = seam->to;
+    for (int32_t i = 0; i < seam->length; i++, from += seam->from_step, to += seam->to_step) {
+        uint64_t flip = (cells[from >> 6] >> (from & 63) ^ cells[to >> 6] >> (to & 63)) & 1;
+        cells[to >> 6] ^= flip << (to & 63);
+        changed |= flip;
+    }
+    return changed;
+}
+
+void halo_copy_seams(struct dense *dense)
+{
+    uint64_t *cells = dense->cells[dense->parity];
+    for (size_t i = 0; i < dense->seam_count; i++) {
+        const struct seam *seam = &dense->seams[i];
+        if (!(dense->bands[seam->band].woken[dense->parity].level >> seam->column & 1)) {
+            continue;
+        }
+        bool along_rows = seam->from_step == 1 && seam->to_step == 1;
+        if ((along_rows ? copy_words(cells, seam) : copy_bits(cells, seam)) != 0) {
+            dense_make_due(dense, seam->readers);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+#include "engine/dense/dense.h"
+
+#include "engine/canvas.h"
+
+/* Draw the part of a patch that is in `box`, which is in the grid's coordinates. */
+static void draw_patch(const struct dense *dense, struct bitmap *bitmap, struct box box, int band,
+                       int column)
+{
+    struct point corner = {(int64_t)column * PATCH_WIDTH, (int64_t)band * PATCH_HEIGHT};
+    struct survey survey = *patch_survey(dense, dense->parity, band, column);
+    if (canvas_add_dot(
+            bitmap, extent_of_survey(survey, dense->box.x + corner.x, dense->box.y + corner.y))) {
+        return;
+    }
+    struct box part =
+        box_intersection(box, extent_box(extent_of_survey(survey, corner.x, corner.y)));
+    int64_t end = part.x + part.width;
+    /* Strips start where the bitmap's words do, so that each lands in one of them. */
+    int64_t start = part.x - ((dense->box.x + part.x - bitmap->x) & 63);
+    for (int64_t x = start; x < end && part.width > 0; x += 64) {
+        uint64_t inside = bits_between(part.x - x, end - x);
+        uint64_t rows[PATCH_HEIGHT];
+        for (int64_t row = 0; row < part.height; row++) {
+            rows[row] = bits_at(dense_row(dense, dense->parity, part.y + row), x) & inside;
+        }
+        canvas_add_rows(bitmap, dense->box.x + x, dense->box.y + part.y, rows, part.height);
+    }
+}
+
+void dense_read(struct backend *backend, struct bitmap *bitmap)
+{
+    struct dense *dense = dense_of(backend);
+    canvas_clear(bitmap);
+    struct box box = dense_inside(dense, bitmap_box(bitmap));
+    if (box_is_empty(box)) {
+        return;
+    }
+    dense_census(dense);
+    for (int band = first_band(box); band <= last_band(box); band++) {
+        uint64_t set = dense->bands[band].occupied[dense->parity] & patches_across(box);
+        for (; set != 0; set &= set - 1) {
+            draw_patch(dense, bitmap, box, band, __builtin_ctzll(set));
+        }
+    }
+}
+
+/* Fill a block from `part` of the grid, which lies in it. False if that has no live cells. */
+static bool fill_block(const struct dense *dense, struct box part, struct block *block)
+{
+    int64_t x = block->x - dense->box.x;
+    int64_t y = block->y - dense->box.y;
+    uint64_t inside = bits_between(part.x - x, part.x + part.width - x);
+    uint64_t any = 0;
+    for (int64_t row = 0; row < BLOCK_SIDE; row++) {
+        bool wanted = y + row >= part.y && y + row < part.y + part.height;
+        block->rows[row] =
+            wanted ? bits_at(dense_row(dense, dense->parity, y + row), x) & inside : 0;
+        any |= block->rows[row];
+    }
+    return any != 0;
+}
+
+bool dense_each_block(struct backend *backend, struct box box, block_visitor *visit, void *context,
+                      struct error *err)
+{
+    struct dense *dense = dense_of(backend);
+    dense_census(dense);
+    box = box_intersection(box, extents_bounds(&dense->extents[dense->parity]));
+    struct block block;
+    for (block.y = box.y & -BLOCK_SIDE; block.y < box.y + box.height; block.y += BLOCK_SIDE) {
+        struct box strip = dense_inside(
+            dense, box_intersection(box, (struct box){box.x, block.y, box.width, BLOCK_SIDE}));
+        uint64_t occupied = 0;
+        for (int band = first_band(strip); band <= last_band(strip); band++) {
+            occupied |= dense->bands[band].occupied[dense->parity];
+        }
+        for (block.x = box.x & -BLOCK_SIDE; block.x < box.x + box.width && occupied != 0;
+             block.x += BLOCK_SIDE) {
+            struct box part = box_intersection(
+                strip, (struct box){block.x - dense->box.x, strip.y, BLOCK_SIDE, strip.height});
+            if ((occupied & patches_across(part)) != 0 && fill_block(dense, part, &block) &&
+                !visit(context, &block, err)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,146 @@
+/* A generation has two phases: turn what the last one woke into due patches, then compute those
+ * in batches of bands, between which the step can yield. Work is counted in patches of B3/S23,
+ * each of which takes a few hundred nanoseconds. */
+#include "engine/dense/dense.h"
+
+enum {
+    BATCH_WORK = 2048,
+    PART_WORK = 256, /* Less than two parts is not worth waking another worker for. */
+    WORK_PER_CLOCK_READ = 128,
+};
+
+static void add_due(struct dense *dense, int band, uint64_t patches)
+{
+    patches &= UINT64_MAX >> (64 - dense->column_count);
+    if (patches != 0 && band >= 0 && band < dense->band_count) {
+        dense->bands[band].due |= patches;
+        band_set_add(&dense->due, band);
+    }
+}
+
+/* Whether any patch on the grid's edge is among the woken. */
+static bool edge_is_woken(const struct dense *dense)
+{
+    uint64_t sides = 1 | UINT64_C(1) << (dense->column_count - 1);
+    for (struct band_set set = dense->woken[dense->parity]; !band_set_is_empty(&set);) {
+        int band = band_set_take(&set);
+        bool outer = band == 0 || band == dense->band_count - 1;
+        if (dense->bands[band].woken[dense->parity].level & (outer ? UINT64_MAX : sides)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void wake(struct dense *dense)
+{
+    if (dense->seam_count > 0 && edge_is_woken(dense)) {
+        halo_copy_seams(dense);
+    }
+    struct band_set *set = &dense->woken[dense->parity];
+    while (!band_set_is_empty(set)) {
+        int band = band_set_take(set);
+        struct woken *woken = &dense->bands[band].woken[dense->parity];
+        add_due(dense, band - 1, woken->above);
+        add_due(dense, band, woken->level);
+        add_due(dense, band + 1, woken->below);
+        *woken = (struct woken){0};
+    }
+}
+
+/* It writes only to its own band, so bands can be computed at the same time. */
+static void compute_band(const struct dense *dense, int index)
+{
+    const struct circuit *circuit = dense->circuit;
+    unsigned written = dense->parity ^ 1;
+    struct band *band = &dense->bands[index];
+    struct woken woken = band->woken[written];
+    uint64_t changed = 0;
+    for (uint64_t due = band->due; due != 0; due &= due - 1) {
+        int column = __builtin_ctzll(due);
+        unsigned flags = circuit->kernel->step_patch(
+            circuit, patch_words(dense, dense->parity, index, column),
+            patch_words(dense, written, index, column), patch_at(dense, index, column));
+        uint64_t own = flags & CHANGED_ANY ? due & -due : 0;
+        uint64_t reach =
+            own | (flags & CHANGED_LEFT ? own >> 1 : 0) | (flags & CHANGED_RIGHT ? own << 1 : 0);
+        changed |= own;
+        woken.level |= reach;
+        woken.above |= flags & CHANGED_TOP ? reach : 0;
+        woken.below |= flags & CHANGED_BOTTOM ? reach : 0;
+    }
+    uint64_t across = halo_wrap_sides(dense, written, index, changed);
+    woken.level |= across;
+    woken.above |= woken.above != 0 ? across : 0;
+    woken.below |= woken.below != 0 ? across : 0;
+    band->woken[written] = woken;
+    band->stale[written] |= changed;
+    band->due = 0;
+}
+
+struct batch {
+    const struct dense *dense;
+    size_t count, parts;
+    int16_t bands[BANDS_MAX];
+};
+
+static void compute_part(void *argument, size_t part)
+{
+    const struct batch *batch = argument;
+    size_t end = batch->count * (part + 1) / batch->parts;
+    for (size_t i = batch->count * part / batch->parts; i < end; i++) {
+        compute_band(batch->dense, batch->bands[i]);
+    }
+}
+
+static size_t compute_batch(struct dense *dense, const struct slice *slice)
+{
+    unsigned written = dense->parity ^ 1;
+    struct batch batch;
+    batch.dense = dense;
+    batch.count = 0;
+    size_t work = 0;
+    while (work < BATCH_WORK && !band_set_is_empty(&dense->due)) {
+        int band = band_set_take(&dense->due);
+        batch.bands[batch.count++] = (int16_t)band;
+        work += (size_t)__builtin_popcountll(dense->bands[band].due) * dense->circuit->cost;
+        band_set_add(&dense->woken[written], band);
+        band_set_add(&dense->stale[written], band);
+    }
+    batch.parts = work / PART_WORK;
+    /* Narrow rows keep their halo among the words of the row before, and cannot be shared. */
+    if (batch.parts >= 2 && dense->stride > PATCH_WORDS) {
+        slice_spread(slice, compute_part, &batch, batch.parts);
+    } else {
+        for (size_t i = 0; i < batch.count; i++) {
+            compute_band(dense, batch.bands[i]);
+        }
+    }
+    return work;
+}
+
+enum progress dense_step(struct backend *backend, int64_t *generations, const struct slice *slice,
+                         struct error *err)
+{
+    (void)err;
+    struct dense *dense = dense_of(backend);
+    size_t work = 0;
+    while (*generations > 0) {
+        if (work >= WORK_PER_CLOCK_READ) {
+            if (slice_over(slice)) {
+                return PROGRESS_MORE;
+            }
+            work = 0;
+        }
+        wake(dense);
+        work += compute_batch(dense, slice);
+        if (band_set_is_empty(&dense->due)) {
+            /* When every patch sleeps, the two parities alternate for ever. */
+            bool asleep = band_set_is_empty(&dense->woken[dense->parity ^ 1]);
+            int64_t done = asleep ? *generations : 1;
+            dense->parity ^= (unsigned)(done & 1);
+            *generations -= done;
+        }
+    }
+    return PROGRESS_DONE;
+}

@@ -1,0 +1,319 @@
+/* One kernel: this file is built once for each instruction set, which KERNEL names.
+ *
+ * In a tile, a lane is a row, so the cells beside a cell are a shift away and those above and
+ * below it a slide of lanes. In a patch, a vector is part of one row, so the cells beside are an
+ * unaligned load away, and the loop walks down with the last rows in registers.
+ *
+ * Each loop is a template over the kind of circuit, which BY_KIND expands. */
+#include "base/macros.h"
+#include "engine/kernel.h"
+#include "engine/kernel/evolve.h"
+#include "engine/tiles/chunk.h"
+
+enum { TILE_VECTORS = TILE_SIDE / LANES, VECTOR_BITS = VECTOR_BYTES * 8 };
+
+#define BY_KIND(loop, circuit, ...)                                                     \
+    ((circuit)->kind == CIRCUIT_LIFE     ? loop(CIRCUIT_LIFE, (circuit), __VA_ARGS__)   \
+     : (circuit)->kind == CIRCUIT_COUNTS ? loop(CIRCUIT_COUNTS, (circuit), __VA_ARGS__) \
+                                         : loop(CIRCUIT_DIAGRAM, (circuit), __VA_ARGS__))
+
+#define SLIDE_TRIO(first, second, n)                                                               \
+    ((struct trio){SLIDE((first).centre, (second).centre, n), SLIDE((first).low, (second).low, n), \
+                   SLIDE((first).high, (second).high, n)})
+
+/* Tiles */
+
+/* The trios of a vector of rows. They reach into the tile beside: from even cells the one to the
+ * east, and from odd cells the one to the west. */
+INLINE struct trio staggered_trio(enum circuit_kind kind, unsigned parity, vector own,
+                                  vector beside)
+{
+    if (parity == 0) {
+        return trio_of(kind, own, own >> 1 | beside << 31, own >> 2 | beside << 30);
+    }
+    return trio_of(kind, own << 2 | beside >> 30, own << 1 | beside >> 31, own);
+}
+
+/* The next rows, from trios of one vector more than a tile: the extra one last if `parity` is
+ * even, else first. */
+INLINE void evolve_rows(const struct evolver *evolver, enum circuit_kind kind, unsigned parity,
+                        const struct trio rows[TILE_VECTORS + 1], vector next[TILE_VECTORS])
+{
+    struct square squares[TILE_VECTORS];
+    UNROLLED
+    for (int i = 0; i < TILE_VECTORS; i++) {
+        if (parity == 0) {
+            squares[i] = (struct square){rows[i], SLIDE_TRIO(rows[i], rows[i + 1], 1),
+                                         SLIDE_TRIO(rows[i], rows[i + 1], 2)};
+        } else {
+            squares[i] = (struct square){SLIDE_TRIO(rows[i], rows[i + 1], LANES - 2),
+                                         SLIDE_TRIO(rows[i], rows[i + 1], LANES - 1), rows[i + 1]};
+        }
+    }
+    evolve(evolver, kind, TILE_VECTORS, squares, next);
+}
+
+INLINE vector tile_vector(const struct tile *tile, unsigned parity, size_t index)
+{
+    return load(&tile->rows[parity][index * LANES]);
+}
+
+/* Compute the tile at `slot`, and note how it changed as bit `index` of `changes`. */
+INLINE void step_tile(const struct evolver *evolver, enum circuit_kind kind, unsigned parity,
+                      struct tile *const *slot, unsigned index, struct changes *changes)
+{
+    ptrdiff_t toward = parity == 0 ? 1 : -1;
+    struct tile *tile = slot[0];
+    struct trio rows[TILE_VECTORS + 1];
+    UNROLLED
+    for (size_t i = 0; i < TILE_VECTORS; i++) {
+        rows[i + parity] = staggered_trio(kind, parity, tile_vector(tile, parity, i),
+                                          tile_vector(slot[toward], parity, i));
+    }
+    size_t nearest = parity == 0 ? 0 : TILE_VECTORS - 1;
+    rows[parity == 0 ? TILE_VECTORS : 0] =
+        staggered_trio(kind, parity, tile_vector(slot[toward * SLOT_STRIDE], parity, nearest),
+                       tile_vector(slot[toward * (SLOT_STRIDE + 1)], parity, nearest));
+    vector next[TILE_VECTORS];
+    evolve_rows(evolver, kind, parity, rows, next);
+
+    unsigned written = parity ^ 1;
+    size_t end = TILE_VECTORS - 1 - nearest;
+    vector end_change = next[end] ^ tile_vector(tile, written, end);
+    vector change = end_change;
+    UNROLLED
+    for (size_t i = 0; i < TILE_VECTORS; i++) {
+        change = i == end ? change : or_xor(change, next[i], tile_vector(tile, written, i));
+        store(&tile->rows[written][i * LANES], next[i]);
+    }
+    vector side = splat(shared_columns(written));
+    vector ends = {0};
+    ends[written == 0 ? 0 : LANES - 1] = ends[written == 0 ? 1 : LANES - 2] = UINT32_MAX;
+    changes->any |= (uint64_t)meets(change, change) << index;
+    changes->side |= (uint64_t)meets(change, side) << index;
+    changes->end |= (uint64_t)meets(end_change, ends) << index;
+    changes->corner |= (uint64_t)meets(end_change, ends & side) << index;
+}
+
+INLINE void step_chunks_of(enum circuit_kind kind, const struct circuit *circuit,
+                           struct chunk *const *chunks, size_t count, unsigned parity)
+{
+    struct evolver evolver;
+    evolver_init(&evolver, kind, circuit);
+    for (size_t i = 0; i < count; i++) {
+        struct chunk *chunk = chunks[i];
+        struct changes changes = chunk->changed[parity ^ 1];
+        for (uint64_t due = chunk->due; due != 0; due &= due - 1) {
+            unsigned index = (unsigned)__builtin_ctzll(due);
+            step_tile(&evolver, kind, parity, &chunk->slots[slot_of(index)], index, &changes);
+        }
+        chunk->changed[parity ^ 1] = changes;
+        chunk->due = 0;
+    }
+}
+
+static void step_chunks(const struct circuit *circuit, struct chunk *const *chunks, size_t count,
+                        unsigned parity)
+{
+    if (parity == 0) {
+        BY_KIND(step_chunks_of, circuit, chunks, count, 0);
+    } else {
+        BY_KIND(step_chunks_of, circuit, chunks, count, 1);
+    }
+}
+
+static struct survey survey_tile(const struct tile *tile, unsigned parity)
+{
+    uint32_t rows = 0;
+    UNROLLED
+    for (size_t i = 0; i < TILE_VECTORS; i++) {
+        rows |= lanes_set(tile_vector(tile, parity, i)) << i * LANES;
+    }
+    if (rows == 0) {
+        return (struct survey){0};
+    }
+    int population = 0;
+    uint64_t pairs = 0;
+    UNROLLED
+    for (int row = 0; row < TILE_SIDE; row += 2) {
+        uint64_t pair = 0;
+        memcpy(&pair, &tile->rows[parity][row], sizeof pair);
+        population += __builtin_popcountll(pair);
+        pairs |= pair;
+    }
+    uint32_t columns = (uint32_t)(pairs | pairs >> 32);
+    return (struct survey){.population = (uint16_t)population,
+                           .left = (uint16_t)__builtin_ctz(columns),
+                           .right = (uint16_t)(31 - __builtin_clz(columns)),
+                           .top = (uint8_t)__builtin_ctz(rows),
+                           .bottom = (uint8_t)(31 - __builtin_clz(rows))};
+}
+
+/* HashLife's base case */
+
+INLINE vector load_narrow(const uint16_t *rows)
+{
+    narrow_vector narrow;
+    memcpy(&narrow, rows, sizeof narrow);
+    return __builtin_convertvector(narrow, vector);
+}
+
+/* Each generation moves the cells up a row, and spoils two more rows at the bottom and one more
+ * column at each side. */
+INLINE void leap_of(enum circuit_kind kind, const struct circuit *circuit,
+                    const uint16_t *const quarters[4], unsigned generations,
+                    uint16_t centre[KERNEL_LEAF_SIDE])
+{
+    struct evolver evolver;
+    evolver_init(&evolver, kind, circuit);
+    vector cells[TILE_VECTORS];
+    UNROLLED
+    for (size_t i = 0; i < TILE_VECTORS; i++) {
+        const uint16_t *const *half = &quarters[i * LANES / KERNEL_LEAF_SIDE * 2];
+        size_t row = i * LANES % KERNEL_LEAF_SIDE;
+        cells[i] = load_narrow(half[0] + row) | load_narrow(half[1] + row) << KERNEL_LEAF_SIDE;
+    }
+    for (unsigned generation = 0; generation < generations; generation++) {
+        struct trio rows[TILE_VECTORS + 1];
+        UNROLLED
+        for (int i = 0; i < TILE_VECTORS; i++) {
+            rows[i] = trio_of(kind, cells[i] << 1, cells[i], cells[i] >> 1);
+        }
+        rows[TILE_VECTORS] = rows[TILE_VECTORS - 1];
+        evolve_rows(&evolver, kind, 0, rows, cells);
+    }
+    uint16_t middles[TILE_SIDE];
+    UNROLLED
+    for (size_t i = 0; i < TILE_VECTORS; i++) {
+        narrow_vector narrow = __builtin_convertvector(cells[i] >> KERNEL_LEAP_MAX, narrow_vector);
+        memcpy(&middles[i * LANES], &narrow, sizeof narrow);
+    }
+    memcpy(centre, &middles[KERNEL_LEAP_MAX - generations], KERNEL_LEAF_SIDE * sizeof *centre);
+}
+
+static void leap(const struct circuit *circuit, const uint16_t *const quarters[4],
+                 unsigned generations, uint16_t centre[KERNEL_LEAF_SIDE])
+{
+    BY_KIND(leap_of, circuit, quarters, generations, centre);
+}
+
+/* Patches */
+
+INLINE struct trio row_trio(enum circuit_kind kind, const uint64_t *words)
+{
+    word_vector centre = (word_vector)load(words);
+    word_vector west = centre << 1 | (word_vector)load(words - 1) >> 63;
+    word_vector east = centre >> 1 | (word_vector)load(words + 1) << 63;
+    return trio_of(kind, (vector)west, (vector)centre, (vector)east);
+}
+
+/* The bits of a word that are among the first `width`, which may be any number. */
+INLINE uint64_t width_mask(int width)
+{
+    return width >= 64 ? UINT64_MAX : (UINT64_C(1) << MAX(width, 0)) - 1;
+}
+
+/* Compute a column of a patch, one vector wide, and return the OR of its rows' changes. A `whole`
+ * patch is of full size, and needs no mask. */
+INLINE vector step_column(const struct evolver *evolver, enum circuit_kind kind, bool whole,
+                          const uint64_t *from, uint64_t *to, struct patch patch, vector mask)
+{
+    int group = kind == CIRCUIT_DIAGRAM ? GROUP_MAX : 2;
+    struct trio above = row_trio(kind, from - patch.stride);
+    struct trio level = row_trio(kind, from);
+    vector change = splat(0);
+    for (int row = 0; row < patch.height; row += group) {
+        struct square squares[GROUP_MAX];
+        vector next[GROUP_MAX];
+        UNROLLED
+        for (int i = 0; i < group; i++) {
+            from += patch.stride;
+            squares[i] = (struct square){above, level, row_trio(kind, from)};
+            above = level;
+            level = squares[i].below;
+        }
+        evolve(evolver, kind, group, squares, next);
+        UNROLLED
+        for (int i = 0; i < group; i++) {
+            if (whole || row + i < patch.height) {
+                vector old = load(to);
+                vector cells = whole ? next[i] : choose(old, next[i], mask);
+                change = or_xor(change, cells, old);
+                store(to, cells);
+                to += patch.stride;
+            }
+        }
+    }
+    return change;
+}
+
+INLINE unsigned step_patch_of(enum circuit_kind kind, const struct circuit *circuit, bool whole,
+                              const uint64_t *from, uint64_t *to, struct patch patch)
+{
+    struct evolver evolver;
+    evolver_init(&evolver, kind, circuit);
+    unsigned changed = 0;
+    for (int x = 0; x < patch.width; x += VECTOR_BITS, from += VECTOR_WORDS, to += VECTOR_WORDS) {
+        word_vector mask = {0};
+        for (int i = 0; i < VECTOR_WORDS && !whole; i++) {
+            mask[i] = width_mask(patch.width - x - 64 * i);
+        }
+        const uint64_t *last = to + (patch.height - 1) * patch.stride;
+        vector top = load(to);
+        vector bottom = load(last);
+        vector change = step_column(&evolver, kind, whole, from, to, patch, (vector)mask);
+        bool left = x == 0 && ((word_vector)change)[0] & 1;
+        bool right =
+            x + VECTOR_BITS == PATCH_WIDTH && ((word_vector)change)[VECTOR_WORDS - 1] >> 63;
+        changed |= (unsigned)(meets(change, change) * CHANGED_ANY | left * CHANGED_LEFT |
+                              right * CHANGED_RIGHT | meets(change, top ^ load(to)) * CHANGED_TOP |
+                              meets(change, bottom ^ load(last)) * CHANGED_BOTTOM);
+    }
+    return changed;
+}
+
+static unsigned step_patch(const struct circuit *circuit, const uint64_t *from, uint64_t *to,
+                           struct patch patch)
+{
+    if (patch.width == PATCH_WIDTH && patch.height == PATCH_HEIGHT) {
+        return BY_KIND(step_patch_of, circuit, true, from, to, patch);
+    }
+    return BY_KIND(step_patch_of, circuit, false, from, to, patch);
+}
+
+static struct survey survey_patch(const uint64_t *words, struct patch patch)
+{
+    struct survey survey = {0};
+    uint32_t rows = 0;
+    for (int x = 0; x < patch.width; x += 64) {
+        uint64_t mask = width_mask(patch.width - x);
+        uint64_t columns = 0;
+        int population = 0;
+        for (int row = 0; row < patch.height; row++) {
+            uint64_t word = words[row * patch.stride + x / 64] & mask;
+            population += __builtin_popcountll(word);
+            columns |= word;
+            rows |= (uint32_t)(word != 0) << row;
+        }
+        if (columns != 0) {
+            survey.left =
+                survey.population > 0 ? survey.left : (uint16_t)(x + __builtin_ctzll(columns));
+            survey.right = (uint16_t)(x + 63 - __builtin_clzll(columns));
+            survey.population = (uint16_t)(survey.population + population);
+        }
+    }
+    if (rows != 0) {
+        survey.top = (uint8_t)__builtin_ctz(rows);
+        survey.bottom = (uint8_t)(31 - __builtin_clz(rows));
+    }
+    return survey;
+}
+
+const struct kernel KERNEL = {
+    .name = KERNEL_NAME,
+    .step_chunks = step_chunks,
+    .survey_tile = survey_tile,
+    .step_patch = step_patch,
+    .survey_patch = survey_patch,
+    .leap = leap,
+};

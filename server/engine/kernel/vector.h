@@ -1,0 +1,132 @@
+/* The widest vector of the instruction set being built for, and the few operations on it that
+ * C's operators do not say well. All that differs between kernels is here. */
+#ifndef LIFED_ENGINE_KERNEL_VECTOR_H
+#define LIFED_ENGINE_KERNEL_VECTOR_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+/* The loops are templates: their constant arguments must fold, and their arrays be registers. */
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+#if defined(__AVX512F__)
+enum { VECTOR_BYTES = 64 };
+#elif defined(__AVX2__)
+enum { VECTOR_BYTES = 32 };
+#else
+enum { VECTOR_BYTES = 16 };
+#endif
+
+enum { LANES = VECTOR_BYTES / 4, VECTOR_WORDS = VECTOR_BYTES / 8 };
+
+typedef uint32_t vector __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint64_t word_vector __attribute__((vector_size(VECTOR_BYTES)));
+/* As many lanes as a vector, of half the width. */
+typedef uint16_t narrow_vector __attribute__((vector_size(VECTOR_BYTES / 2)));
+
+typedef uint32_t loose_vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
+
+INLINE vector load(const void *from)
+{
+    return *(const loose_vector *)from;
+}
+
+INLINE void store(void *to, vector value)
+{
+    *(loose_vector *)to = value;
+}
+
+INLINE vector splat(uint32_t lane)
+{
+    return (vector){0} + lane;
+}
+
+/* SLIDE(low, high, n) is the lanes of `low` from the nth on, then the first n of `high`. The
+ * constant n is 1, 2, LANES - 2 or LANES - 1.
+ *
+ * LOGIC(table, a, b, c), where it exists, is bit 4a + 2b + c of the constant table. */
+#if defined(__AVX512F__)
+
+#define SLIDE(low, high, n) ((vector)_mm512_alignr_epi32((__m512i)(high), (__m512i)(low), n))
+#define LOGIC(table, a, b, c) \
+    ((vector)_mm512_ternarylogic_epi32((__m512i)(a), (__m512i)(b), (__m512i)(c), table))
+
+#elif defined(__AVX2__)
+
+#define MIDDLE(low, high) _mm256_permute2x128_si256((__m256i)(low), (__m256i)(high), 0x21)
+#define SLIDE(low, high, n)                                                                \
+    ((vector)((n) < 4 ? _mm256_alignr_epi8(MIDDLE(low, high), (__m256i)(low), (n) % 4 * 4) \
+                      : _mm256_alignr_epi8((__m256i)(high), MIDDLE(low, high), (n) % 4 * 4)))
+
+#else
+
+#define SLIDE(low, high, n) __builtin_shufflevector(low, high, (n), (n) + 1, (n) + 2, (n) + 3)
+
+#endif
+
+/* Whether `a` and `b` have a set bit in common. */
+INLINE bool meets(vector a, vector b)
+{
+#if defined(__AVX512F__)
+    return _mm512_test_epi32_mask((__m512i)a, (__m512i)b) != 0;
+#elif defined(__AVX2__)
+    return !_mm256_testz_si256((__m256i)a, (__m256i)b);
+#else
+    word_vector both = (word_vector)(a & b);
+    return (both[0] | both[1]) != 0;
+#endif
+}
+
+/* A bit for each lane that is not zero. */
+INLINE unsigned lanes_set(vector a)
+{
+#if defined(__AVX512F__)
+    return _mm512_test_epi32_mask((__m512i)a, (__m512i)a);
+#elif defined(__AVX2__)
+    return (unsigned)_mm256_movemask_ps((__m256)(a != 0));
+#else
+    word_vector bits = (word_vector)((vector)(a != 0) & (vector){1, 2, 4, 8});
+    uint64_t halves = bits[0] | bits[1];
+    return (unsigned)(halves | halves >> 32);
+#endif
+}
+
+#ifdef LOGIC
+#define LOGIC_OR_ELSE(table, a, b, c, expression) LOGIC(table, a, b, c)
+#else
+#define LOGIC_OR_ELSE(table, a, b, c, expression) (expression)
+#endif
+
+INLINE vector xor3(vector a, vector b, vector c)
+{
+    return LOGIC_OR_ELSE(0x96, a, b, c, a ^ (b ^ c));
+}
+
+INLINE vector majority(vector a, vector b, vector c)
+{
+    return LOGIC_OR_ELSE(0xE8, a, b, c, (a & (b ^ c)) | (b & c));
+}
+
+INLINE vector xor_and(vector a, vector b, vector c)
+{
+    return LOGIC_OR_ELSE(0x78, a, b, c, a ^ (b & c));
+}
+
+INLINE vector or_xor(vector a, vector b, vector c)
+{
+    return LOGIC_OR_ELSE(0xF6, a, b, c, a | (b ^ c));
+}
+
+INLINE vector choose(vector if_clear, vector if_set, vector selector)
+{
+    return LOGIC_OR_ELSE(0xD8, if_clear, if_set, selector,
+                         (if_clear & ~selector) | (if_set & selector));
+}
+
+#endif
