@@ -1,0 +1,19 @@
+/* A structure that is independent now may still be part of a larger object: a ship of a flotilla,
+ * or the glider of a shuttle. These quick tests clear nearly all, and spare them a trial. */
+#ifndef LIFED_RECOGNIZER_DOUBT_H
+#define LIFED_RECOGNIZER_DOUBT_H
+
+#include <stdbool.h>
+
+#include "recognizer/trial.h"
+
+/* Whether an oscillator or a ship could form a bond with the cells that are next to it. */
+bool doubt_neighbours(struct trials *trials, const struct structure *structure);
+
+/* Whether all structures that a ship of this tile could reach have the same velocity. */
+bool doubt_all_abreast(struct trials *trials, const struct tile *tile);
+
+/* Whether a ship is on course to meet another structure. */
+bool doubt_course(struct trials *trials, const struct structure *ship);
+
+#endif

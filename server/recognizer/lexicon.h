@@ -1,0 +1,120 @@
+/* An index of objects by what they look like, in every phase and orientation.
+ *
+ * Each such shape is filed under one of its islands. Its anchor is that island's first cell in
+ * reading order, and its key is as much of the island as a patch about the anchor holds:
+ *
+ *     . . . A . . . .      The anchor A has no live neighbour before it, so a few operations find
+ *     . . . . o . . .      every place on a board that could be one. A shape that is present has
+ *     . . o o o . . .      nothing touching it, so the board gives the same key there.
+ *
+ * Shapes that share a key are told apart by probes: a few more cells that must be alive. */
+#ifndef LIFED_RECOGNIZER_LEXICON_H
+#define LIFED_RECOGNIZER_LEXICON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "recognizer/figure.h"
+#include "recognizer/patch.h"
+#include "recognizer/species.h"
+
+enum {
+    KEY_ANCHOR_COLUMN = 3,
+    SHAPE_PROBES = 3,
+    /* A shape that fits a patch with this much room all round is checked within one word. */
+    SHAPE_MARGIN = 2,
+};
+
+struct offset {
+    int8_t x, y;
+};
+
+struct shape {
+    const struct object *object;
+    uint64_t patch; /* Its cells, SHAPE_MARGIN from the top and the left; 0 if they do not fit. */
+    uint32_t next;  /* One more than the index of the next shape with its key, or 0. */
+    uint16_t phase;
+    uint8_t orientation;
+    bool compound;                      /* It has more than one island. */
+    struct offset corner;               /* From the anchor to the top-left of its bounds. */
+    struct offset probes[SHAPE_PROBES]; /* From the anchor, the nearest first. */
+};
+
+struct lexicon_slot {
+    uint64_t key; /* 0 in a free slot. */
+    uint32_t first;
+};
+
+/* Start from `{.budget = budget}`. It borrows its objects. */
+struct lexicon {
+    struct budget *budget;
+    struct shape *shapes;
+    size_t count, capacity;
+    struct lexicon_slot *slots;
+    size_t slot_count; /* A power of two, and at least half as many again as the shapes. */
+};
+
+/* The lexicon is empty and can be used again. */
+void lexicon_free(struct lexicon *lexicon);
+
+/* Drop the shapes, and keep the room for them. */
+void lexicon_clear(struct lexicon *lexicon);
+
+/* The number of shapes that an object has. */
+size_t lexicon_cost(const struct species *species);
+
+/* Make room for this many more shapes, so that adding them cannot fail. */
+bool lexicon_reserve(struct lexicon *lexicon, size_t shapes, struct error *err);
+
+void lexicon_add(struct lexicon *lexicon, const struct species *species);
+
+/* The cells of a row that could be anchors. */
+static inline row_bits lexicon_anchors(row_bits above, row_bits cells)
+{
+    return cells & ~(cells << 1 | row_spread(above));
+}
+
+/* The key at an anchor, which is at least KEY_ANCHOR_COLUMN from the frame's left. */
+static inline uint64_t lexicon_key(const struct figure *figure, int column, int row)
+{
+    return patch_flood(1U << KEY_ANCHOR_COLUMN, patch_at(figure, column - KEY_ANCHOR_COLUMN, row));
+}
+
+/* The slot that has the key, or the free one where it belongs. */
+static inline struct lexicon_slot *lexicon_slot(const struct lexicon *lexicon, uint64_t key)
+{
+    for (size_t i = (key ^ key >> 29) * UINT64_C(0x9E3779B97F4A7C15) >> 36;; i++) {
+        struct lexicon_slot *slot = &lexicon->slots[i & (lexicon->slot_count - 1)];
+        if (slot->key == key || slot->key == 0) {
+            return slot;
+        }
+    }
+}
+
+static inline const struct shape *lexicon_next(const struct lexicon *lexicon, uint32_t link)
+{
+    return link == 0 ? NULL : &lexicon->shapes[link - 1];
+}
+
+/* The first shape with this key, or NULL. lexicon_next() of its `next` gives the others. */
+static inline const struct shape *lexicon_first(const struct lexicon *lexicon, uint64_t key)
+{
+    return lexicon->count == 0 ? NULL : lexicon_next(lexicon, lexicon_slot(lexicon, key)->first);
+}
+
+/* The shape with its anchor at (x, y). */
+static inline struct structure shape_at(const struct shape *shape, int64_t x, int64_t y)
+{
+    return (struct structure){.object = shape->object,
+                              .x = x + shape->corner.x,
+                              .y = y + shape->corner.y,
+                              .phase = shape->phase,
+                              .orientation = shape->orientation};
+}
+
+/* Whether the figure, which has room all round, is exactly one of the shapes; and if so which. */
+bool lexicon_find(const struct lexicon *lexicon, const struct figure *figure,
+                  struct structure *found);
+
+#endif

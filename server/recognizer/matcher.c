@@ -1,0 +1,194 @@
+#include "recognizer/matcher.h"
+
+#include <stdlib.h>
+
+#include "recognizer/patch.h"
+#include "recognizer/presence.h"
+
+/* The tile lies in the middle of the frame. */
+enum { INSET = (FIGURE_SIDE - TILE_SIDE) / 2 };
+
+struct scan {
+    struct sheet *sheet;
+    const struct tile *tile;
+    const struct vocabulary *vocabulary;
+    struct figure cells; /* Within a spot of every anchor. */
+    int column, row;     /* The anchor, in the frame. */
+    uint64_t far_sighted;
+};
+
+static void look_far(struct scan *scan)
+{
+    int spot = (scan->row - INSET) / SPOT_SIDE * SPOT_SIDE + (scan->column - INSET) / SPOT_SIDE;
+    scan->far_sighted |= UINT64_C(1) << spot;
+}
+
+static bool probe(struct scan *scan, struct offset offset)
+{
+    int column = scan->column + offset.x;
+    int row = scan->row + offset.y;
+    if (abs(offset.x) <= SPOT_SIDE && abs(offset.y) <= SPOT_SIDE) {
+        return figure_row(&scan->cells, row) >> column & 1;
+    }
+    look_far(scan);
+    struct point cell =
+        sheet_wrap(scan->sheet, (struct point){scan->cells.x + column, scan->cells.y + row});
+    const struct tile *tile = sheet_tile(scan->sheet, cell);
+    return tile != NULL &&
+           (sheet_layer(scan->sheet, tile)->rows[cell.y - tile->at.y] >> (cell.x - tile->at.x) & 1);
+}
+
+/* As law_bonds(), for a part that has SHAPE_MARGIN cells all round it in a patch. */
+static enum bond patch_bond(const struct law *law, uint64_t part, uint64_t rest)
+{
+    uint64_t halo = patch_halo(part);
+    if ((halo & rest) != 0) {
+        return BOND_FIRM;
+    }
+    enum bond closest = BOND_NONE;
+    for (uint64_t shared = halo & patch_halo(rest); shared != 0; shared &= shared - 1) {
+        int bit = __builtin_ctzll(shared);
+        enum bond bond = law_bond(law, patch_square(part, bit), patch_square(rest, bit));
+        closest = MAX(closest, bond);
+    }
+    return closest;
+}
+
+static enum presence presence_of_shape(struct scan *scan, const struct shape *shape)
+{
+    const struct law *law = scan->vocabulary->law;
+    if (shape->patch != 0) {
+        uint64_t cells = patch_at(&scan->cells, scan->column + shape->corner.x - SHAPE_MARGIN,
+                                  scan->row + shape->corner.y - SHAPE_MARGIN);
+        enum bond bond = (shape->patch & ~cells) != 0
+                             ? BOND_FIRM
+                             : patch_bond(law, shape->patch, cells & ~shape->patch);
+        if (bond != BOND_HINDERS) {
+            return bond == BOND_NONE ? PRESENCE_FREE : PRESENCE_NONE;
+        }
+    }
+    for (size_t i = 0; i < SHAPE_PROBES; i++) {
+        if (!probe(scan, shape->probes[i])) {
+            return PRESENCE_NONE;
+        }
+    }
+    look_far(scan);
+    struct structure placed =
+        shape_at(shape, scan->cells.x + scan->column, scan->cells.y + scan->row);
+    struct figure figure;
+    figure_of_structure(&figure, &placed);
+    return presence_of(scan->sheet, law, &figure);
+}
+
+static enum origin origin_of(const struct vocabulary *vocabulary, const struct lexicon *lexicon,
+                             const struct shape *shape, enum presence presence)
+{
+    if (lexicon == vocabulary->constellations) {
+        return ORIGIN_CONSTELLATION;
+    }
+    /* A free island is a cluster, and running it alone always finds the same object. */
+    bool plain = !shape->compound && presence == PRESENCE_FREE;
+    return lexicon == vocabulary->named || plain ? ORIGIN_LEXICON : ORIGIN_MEMORY;
+}
+
+static bool match_key(struct scan *scan, const struct lexicon *lexicon, uint64_t key,
+                      struct error *err)
+{
+    const struct shape *shape = lexicon == NULL ? NULL : lexicon_first(lexicon, key);
+    for (; shape != NULL; shape = lexicon_next(lexicon, shape->next)) {
+        enum presence presence = presence_of_shape(scan, shape);
+        if (presence == PRESENCE_NONE) {
+            continue;
+        }
+        struct point anchor = {scan->cells.x + scan->column, scan->cells.y + scan->row};
+        struct structure placed = shape_at(shape, anchor.x, anchor.y);
+        if (sheet_admits(scan->sheet, &placed) &&
+            !sheet_add_match(scan->sheet, scan->tile, &placed, anchor,
+                             origin_of(scan->vocabulary, lexicon, shape, presence), shape->compound,
+                             err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The columns of a tile that lie under a row of spots. */
+static uint64_t columns_of(uint64_t spots)
+{
+    uint64_t columns = 0;
+    for (spots &= UINT8_MAX; spots != 0; spots &= spots - 1) {
+        columns |= (uint64_t)UINT8_MAX << SPOT_SIDE * __builtin_ctzll(spots);
+    }
+    return columns;
+}
+
+/* The spots that are next to a seam. */
+static uint64_t seam_spots(const struct sheet *sheet, const struct tile *tile)
+{
+    struct box inland = box_grown(sheet->bounds, -SPOT_SIDE);
+    uint64_t spots = 0;
+    for (int i = 0; sheet->wraps && i < PATCH_SIDE; i++) {
+        struct point at = {tile->at.x + (int64_t)i * SPOT_SIDE, tile->at.y + (int64_t)i * SPOT_SIDE};
+        if (at.x < inland.x || at.x + SPOT_SIDE > inland.x + inland.width) {
+            spots |= PATCH_LEFT_COLUMN << i;
+        }
+        if (at.y < inland.y || at.y + SPOT_SIDE > inland.y + inland.height) {
+            spots |= (uint64_t)UINT8_MAX << i * PATCH_SIDE;
+        }
+    }
+    return spots;
+}
+
+static bool scan_band(struct scan *scan, int band, uint64_t columns, struct error *err)
+{
+    const struct vocabulary *vocabulary = scan->vocabulary;
+    const uint64_t *own = sheet_layer(scan->sheet, scan->tile)->rows;
+    for (int row = band; row < band + SPOT_SIDE; row++) {
+        if ((own[row] & columns) == 0) {
+            continue;
+        }
+        scan->row = INSET + row;
+        row_bits all =
+            lexicon_anchors(figure_row(&scan->cells, scan->row - 1), scan->cells.rows[scan->row]);
+        uint64_t anchors = (uint64_t)(all >> INSET) & own[row] & columns;
+        for (; anchors != 0; anchors &= anchors - 1) {
+            scan->column = INSET + __builtin_ctzll(anchors);
+            uint64_t key = lexicon_key(&scan->cells, scan->column, scan->row);
+            if (!match_key(scan, vocabulary->named, key, err) ||
+                !match_key(scan, vocabulary->learnt, key, err) ||
+                !match_key(scan, vocabulary->constellations, key, err)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool matcher_scan(struct sheet *sheet, const struct tile *tile, uint64_t spots,
+                  const struct vocabulary *vocabulary, uint64_t *far_sighted, struct error *err)
+{
+    struct scan scan;
+    scan.sheet = sheet;
+    scan.tile = tile;
+    scan.vocabulary = vocabulary;
+    scan.far_sighted = seam_spots(sheet, tile) & spots;
+
+    uint64_t any_row = spots | spots >> 32;
+    any_row |= any_row >> 16;
+    uint64_t columns = columns_of(any_row | any_row >> 8);
+    int left = __builtin_ctzll(columns);
+    int top = __builtin_ctzll(spots) / PATCH_SIDE * SPOT_SIDE;
+    int bottom = TILE_SIDE - __builtin_clzll(spots) / PATCH_SIDE * SPOT_SIDE;
+    struct box box = {tile->at.x + left, tile->at.y + top,
+                      TILE_SIDE - __builtin_clzll(columns) - left, bottom - top};
+    figure_start(&scan.cells, tile->at.x - INSET, tile->at.y - INSET);
+    sheet_read(sheet, box_grown(box_intersection(box, sheet->bounds), SPOT_SIDE), &scan.cells);
+
+    for (int band = top; band < bottom; band += SPOT_SIDE) {
+        if (!scan_band(&scan, band, columns_of(spots >> band), err)) {
+            return false;
+        }
+    }
+    *far_sighted = scan.far_sighted;
+    return true;
+}

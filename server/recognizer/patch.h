@@ -1,0 +1,58 @@
+/* Eight rows of eight cells in one word, the top row lowest. Nearly everything on a board fits. */
+#ifndef LIFED_RECOGNIZER_PATCH_H
+#define LIFED_RECOGNIZER_PATCH_H
+
+#include <stdint.h>
+
+#include "base/macros.h"
+#include "recognizer/figure.h"
+
+enum { PATCH_SIDE = 8 };
+
+#define PATCH_LEFT_COLUMN UINT64_C(0x0101010101010101)
+#define PATCH_RIGHT_COLUMN (PATCH_LEFT_COLUMN << 7)
+
+/* The patch whose top-left is at this column and row of the frame. The column is not negative. */
+static inline uint64_t patch_at(const struct figure *figure, int column, int row)
+{
+    uint64_t patch = 0;
+    for (int at = MAX(row, figure->top); at < MIN(row + PATCH_SIDE, figure->bottom); at++) {
+        patch |= (uint64_t)(uint8_t)(figure->rows[at] >> column) << (at - row) * PATCH_SIDE;
+    }
+    return patch;
+}
+
+static inline uint64_t patch_spread_across(uint64_t patch)
+{
+    return patch | (patch & ~PATCH_RIGHT_COLUMN) << 1 | (patch & ~PATCH_LEFT_COLUMN) >> 1;
+}
+
+static inline uint64_t patch_spread_down(uint64_t patch)
+{
+    return patch | patch << PATCH_SIDE | patch >> PATCH_SIDE;
+}
+
+/* The cells and those that touch them. */
+static inline uint64_t patch_halo(uint64_t patch)
+{
+    return patch_spread_down(patch_spread_across(patch));
+}
+
+/* Grow `part` into the islands of `whole` that it touches. */
+static inline uint64_t patch_flood(uint64_t part, uint64_t whole)
+{
+    for (uint64_t before = 0; part != before;) {
+        before = patch_halo(part) & whole;
+        part = patch_halo(before) & whole;
+    }
+    return part;
+}
+
+/* The three by three cells about a bit that is not on the patch's edge, as law.h numbers them. */
+static inline unsigned patch_square(uint64_t patch, int bit)
+{
+    uint64_t corner = patch >> (bit - PATCH_SIDE - 1);
+    return (unsigned)((corner & 7) | (corner >> 8 & 7) << 3 | (corner >> 16 & 7) << 6);
+}
+
+#endif

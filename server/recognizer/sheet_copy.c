@@ -1,0 +1,242 @@
+/* Brings a sheet up to date with a board, and notes what has changed. */
+#include "recognizer/sheet.h"
+
+#include <string.h>
+
+#include "base/macros.h"
+#include "recognizer/patch.h"
+
+enum {
+    /* Unknown objects are sought this far from a box, and cells are copied this far. */
+    WANTED_MARGIN = TILE_SIDE,
+    COPIED_MARGIN = 2 * TILE_SIDE,
+    TILES_MAX = 400000,
+    CELLS_MAX = 1 << 26,
+};
+
+static void tile_free(struct tile *tile)
+{
+    for (size_t i = 0; i < ARRAY_LEN(tile->layers); i++) {
+        if (tile->layers[i] != NULL) {
+            budget_release(tile->layers[i]->matches);
+            budget_release(tile->layers[i]);
+        }
+    }
+    budget_release(tile);
+}
+
+void sheet_reset(struct sheet *sheet, const struct grid *grid)
+{
+    for (size_t i = 0; i < sheet->count; i++) {
+        tile_free(sheet->tiles[i]);
+    }
+    budget_release(sheet->tiles);
+    map_free(&sheet->by_place);
+    *sheet = (struct sheet){.budget = sheet->budget,
+                            .grid = *grid,
+                            .bounds = grid_box(grid),
+                            .wraps = grid_is_plain_torus(grid),
+                            .by_place = sheet->by_place,
+                            .changed = {true, true}};
+}
+
+void sheet_forget_matches(struct sheet *sheet)
+{
+    for (size_t i = 0; i < 2 * sheet->count; i++) {
+        struct layer *layer = sheet->tiles[i / 2]->layers[i % 2];
+        if (layer != NULL) {
+            layer->count = 0;
+            layer->stale = UINT64_MAX;
+        }
+    }
+    sheet->changed[0] = sheet->changed[1] = true;
+    sheet->widest = 0;
+}
+
+/* The spots in which two tiles' rows differ. */
+static uint64_t differing_spots(const uint64_t *a, const uint64_t *b)
+{
+    uint64_t spots = 0;
+    for (int band = 0; band < TILE_SIDE; band += SPOT_SIDE) {
+        uint64_t columns = 0;
+        for (int row = band; row < band + SPOT_SIDE; row++) {
+            columns |= a[row] ^ b[row];
+        }
+        /* One bit for each byte that has any. */
+        uint64_t any = (((columns & ~PATCH_RIGHT_COLUMN) + ~PATCH_RIGHT_COLUMN) | columns) >> 7;
+        spots |= (any & PATCH_LEFT_COLUMN) * UINT64_C(0x0102040810204080) >> 56 << band;
+    }
+    return spots;
+}
+
+/* Make stale the spots that have changed in a tile and those next to them, in other tiles too. */
+static void note_change(struct sheet *sheet, struct tile *tile, unsigned parity, uint64_t spots)
+{
+    uint64_t across[3] = {(spots & PATCH_LEFT_COLUMN) << 7, patch_spread_across(spots),
+                          (spots & PATCH_RIGHT_COLUMN) >> 7};
+    sheet->changed[parity] = true;
+    for (int64_t x = 0; x < 3; x++) {
+        uint64_t down[3] = {across[x] << 56, patch_spread_down(across[x]), across[x] >> 56};
+        for (int64_t y = 0; y < 3; y++) {
+            struct point at = {tile->at.x + (x - 1) * TILE_SIDE, tile->at.y + (y - 1) * TILE_SIDE};
+            struct tile *near = down[y] == 0       ? NULL
+                                : x == 1 && y == 1 ? tile
+                                                   : sheet_tile(sheet, at);
+            if (near != NULL && near->layers[parity] != NULL) {
+                near->layers[parity]->stale |= down[y];
+            }
+        }
+    }
+}
+
+static bool too_large(struct error *err)
+{
+    return FAIL(err, ERR_TOO_LARGE,
+                "there are too many cells to label at once; ask for a smaller box with x, y, width "
+                "and height");
+}
+
+static struct tile *add_tile(struct sheet *sheet, struct point at, struct error *err)
+{
+    if (sheet->count == TILES_MAX) {
+        (void)too_large(err);
+        return NULL;
+    }
+    struct tile **tiles = budget_grow(sheet->budget, sheet->tiles, &sheet->capacity,
+                                      sheet->count + 1, sizeof(struct tile *), err);
+    if (tiles == NULL) {
+        return NULL;
+    }
+    sheet->tiles = tiles;
+    struct tile *tile = budget_alloc(sheet->budget, 1, sizeof *tile, err);
+    if (tile == NULL) {
+        return NULL;
+    }
+    tile->at = at;
+    tiles[sheet->count++] = tile;
+    return map_put(&sheet->by_place, &tile->at, sizeof tile->at, tile, err) ? tile : NULL;
+}
+
+/* A box of the grid, in the up to four pieces into which the seams of a torus cut it. */
+struct area {
+    size_t count;
+    struct box pieces[4];
+};
+
+static struct area area_about(const struct sheet *sheet, struct box box, int64_t margin)
+{
+    struct box grid = sheet->bounds;
+    struct area area = {0};
+    box = box_grown(box, margin);
+    if (sheet->wraps) {
+        struct point corner = sheet_wrap(sheet, (struct point){box.x, box.y});
+        box = (struct box){box.width < grid.width ? corner.x : grid.x,
+                           box.height < grid.height ? corner.y : grid.y, MIN(box.width, grid.width),
+                           MIN(box.height, grid.height)};
+    }
+    for (int64_t i = 0; i < (sheet->wraps ? 4 : 1); i++) {
+        struct box image = {box.x - i % 2 * grid.width, box.y - i / 2 * grid.height, box.width,
+                            box.height};
+        area.pieces[area.count] = box_intersection(image, grid);
+        area.count += !box_is_empty(area.pieces[area.count]);
+    }
+    return area;
+}
+
+struct copying {
+    struct sheet *sheet;
+    struct area wanted;
+};
+
+static bool copy_block(void *context, const struct block *block, struct error *err)
+{
+    struct copying *copying = context;
+    struct sheet *sheet = copying->sheet;
+    struct point at = {block->x, block->y};
+    struct tile *tile = sheet_tile(sheet, at);
+    if (tile == NULL && (tile = add_tile(sheet, at, err)) == NULL) {
+        return false;
+    }
+    struct layer **layer = &tile->layers[sheet->parity];
+    if (*layer == NULL && (*layer = budget_alloc(sheet->budget, 1, sizeof **layer, err)) == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < copying->wanted.count && !tile->wanted; i++) {
+        if (box_overlaps(copying->wanted.pieces[i],
+                         (struct box){at.x, at.y, TILE_SIDE, TILE_SIDE})) {
+            tile->wanted = sheet->changed[0] = sheet->changed[1] = true;
+        }
+    }
+    tile->look = sheet->look;
+    uint64_t spots = differing_spots((*layer)->rows, block->rows);
+    if (spots != 0) {
+        memcpy((*layer)->rows, block->rows, sizeof block->rows);
+        note_change(sheet, tile, sheet->parity, spots);
+    }
+    return true;
+}
+
+static bool copy_box(struct sheet *sheet, struct board *board, struct box box, struct error *err)
+{
+    box = box_intersection(box, sheet->bounds);
+    if (box_is_empty(box)) {
+        return true;
+    }
+    if (board_population(board) > CELLS_MAX && box_contains(box, board_bounds(board))) {
+        return too_large(err);
+    }
+    struct copying copying = {sheet, area_about(sheet, box, WANTED_MARGIN)};
+    struct area copied = area_about(sheet, box, COPIED_MARGIN);
+    for (size_t i = 0; i < copied.count; i++) {
+        struct box piece = copied.pieces[i];
+        struct box tiles = {.x = piece.x & -TILE_SIDE, .y = piece.y & -TILE_SIDE};
+        tiles.width = (piece.x + piece.width - tiles.x + TILE_SIDE - 1) & -TILE_SIDE;
+        tiles.height = (piece.y + piece.height - tiles.y + TILE_SIDE - 1) & -TILE_SIDE;
+        if (!board_each_block(board, box_intersection(tiles, sheet->bounds), copy_block, &copying,
+                              err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void drop_unseen_tiles(struct sheet *sheet)
+{
+    static const uint64_t empty[TILE_SIDE];
+    size_t kept = 0;
+    for (size_t i = 0; i < sheet->count; i++) {
+        struct tile *tile = sheet->tiles[i];
+        if (tile->look == sheet->look) {
+            sheet->tiles[kept++] = tile;
+            continue;
+        }
+        for (unsigned parity = 0; parity < 2; parity++) {
+            if (tile->layers[parity] != NULL) {
+                note_change(sheet, tile, parity,
+                            differing_spots(tile->layers[parity]->rows, empty));
+            }
+        }
+        (void)map_remove(&sheet->by_place, &tile->at, sizeof tile->at);
+        tile_free(tile);
+    }
+    sheet->count = kept;
+}
+
+bool sheet_copy(struct sheet *sheet, struct board *board, int64_t generation,
+                const struct box *boxes, size_t box_count, struct error *err)
+{
+    sheet->look++;
+    sheet->parity = (unsigned)(generation & 1);
+    for (size_t i = 0; i < box_count; i++) {
+        size_t earlier = 0;
+        while (earlier < i && !box_contains(boxes[earlier], boxes[i])) {
+            earlier++;
+        }
+        if (earlier == i && !copy_box(sheet, board, boxes[i], err)) {
+            sheet_reset(sheet, &board_rule(board)->grid);
+            return false;
+        }
+    }
+    drop_unseen_tiles(sheet);
+    return true;
+}
