@@ -1,6 +1,11 @@
 # One target a folder, lowest layer first.
-foreach(layer base engine formats recognizer history lab render session store wire api stream)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
+foreach(layer base engine formats recognizer history lab render session store wire api stream daemon)
+  if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+    return()
   endif()
+  add_subdirectory(${layer})
 endforeach()
+
+add_executable(lifed main.c)
+target_link_libraries(lifed PRIVATE lifed_daemon lifed_store)
+set_target_properties(lifed PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -13,7 +13,27 @@
 
 enum { LIST_SIZE = 160, PATH_SIZE = 64 };
 
+/* jansson's allocator takes no context, so the thread holds it. */
+static _Thread_local struct budget *tree_budget;
+static _Thread_local struct error tree_failure;
+
+static void *allocate_for_tree(size_t size)
+{
+    return budget_alloc(tree_budget, 1, size, &tree_failure);
+}
+
+void fields_use_budgets(void)
+{
+    json_set_alloc_funcs(allocate_for_tree, budget_release);
+}
+
 json_t *fields_parse(const char *text, size_t length, struct error *err)
+{
+    return fields_parse_within(NULL, text, length, err);
+}
+
+json_t *fields_parse_within(struct budget *budget, const char *text, size_t length,
+                            struct error *err)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     if (length >= 3 && memcmp(text, byte_order_mark, 3) == 0) {
@@ -29,7 +49,15 @@ json_t *fields_parse(const char *text, size_t length, struct error *err)
         length = 2;
     }
     json_error_t failure;
+    tree_budget = budget;
+    tree_failure.code = ERR_NONE;
     json_t *value = json_loadb(text, length, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &failure);
+    tree_budget = NULL;
+    if (tree_failure.code != ERR_NONE) {
+        json_decref(value);
+        *err = tree_failure;
+        return NULL;
+    }
     if (value == NULL) {
         error_set(err, ERR_BAD_JSON, "this is not JSON: %s (line %d, column %d)", failure.text,
                   failure.line, failure.column);

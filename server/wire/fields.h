@@ -12,6 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "lifed/budget.h"
 #include "lifed/error.h"
 #include "lifed/geometry.h"
 #include "lifed/rule.h"
@@ -29,6 +30,13 @@ struct fields {
 
 /* Parse a body, for json_decref(). One that is blank is `{}`. Errors: ERR_BAD_JSON. */
 json_t *fields_parse(const char *text, size_t length, struct error *err);
+
+/* As fields_parse(), with the tree counted against `budget` if fields_use_budgets() was called. */
+json_t *fields_parse_within(struct budget *budget, const char *text, size_t length,
+                            struct error *err);
+
+/* Make jansson allocate through budgets. Call it before any other use of jansson. */
+void fields_use_budgets(void);
 
 /* Begin to read `value`, which must be an object or NULL. Messages call it `path`, such as
  * "edits[2]", which is borrowed, and is "" for a whole body. */

@@ -44,9 +44,9 @@ struct problem_kind problem_kind_of(enum error_code code)
     return kinds[code].code != NULL ? kinds[code] : kinds[ERR_INTERNAL];
 }
 
-void problem_write_members(struct writer *writer, const struct error *error)
+static void write_cause(struct writer *writer, const char *code, const struct error *error)
 {
-    writer_text(writer, "code", problem_kind_of(error->code).code);
+    writer_text(writer, "code", code);
     writer_text(writer, "detail", error->message);
     if (error->line > 0) {
         writer_integer(writer, "line", error->line);
@@ -54,13 +54,17 @@ void problem_write_members(struct writer *writer, const struct error *error)
     }
 }
 
-void problem_write(struct writer *writer, const struct error *error)
+void problem_write_members(struct writer *writer, const struct error *error)
 {
-    struct problem_kind kind = problem_kind_of(error->code);
+    write_cause(writer, problem_kind_of(error->code).code, error);
+}
+
+void problem_write(struct writer *writer, struct problem_kind kind, const struct error *error)
+{
     writer_object(writer, NULL);
     writer_integer(writer, "status", kind.status);
     writer_text(writer, "title", kind.title);
-    problem_write_members(writer, error);
+    write_cause(writer, kind.code, error);
     writer_end_object(writer);
 }
 

@@ -17,7 +17,7 @@ struct problem_kind problem_kind_of(enum error_code code);
 void problem_write_members(struct writer *writer, const struct error *error);
 
 /* A whole RFC 9457 document. */
-void problem_write(struct writer *writer, const struct error *error);
+void problem_write(struct writer *writer, struct problem_kind kind, const struct error *error);
 
 /* The member `warnings`. */
 void problem_write_warnings(struct writer *writer, const struct warnings *warnings);

@@ -150,11 +150,7 @@ void show_entry_members(struct writer *writer, const struct entry_info *entry)
     writer_integer(writer, "generation", entry->generation);
     writer_text(writer, "time", text_time(entry->time_ms, time));
     writer_text(writer, "author", entry->by.author);
-    if (entry->by.key_id == KEY_ID_NONE) {
-        writer_null(writer, "key_id");
-    } else {
-        writer_integer(writer, "key_id", entry->by.key_id);
-    }
+    writer_integer_if(writer, "key_id", entry->by.key_id != KEY_ID_NONE, entry->by.key_id);
     writer_text(writer, "summary", entry->summary);
     writer_text(writer, "status", statuses[entry->status]);
 }

@@ -69,6 +69,15 @@ void writer_integer(struct writer *writer, const char *key, int64_t value)
     buffer_add_decimal(writer->out, value);
 }
 
+void writer_integer_if(struct writer *writer, const char *key, bool applies, int64_t value)
+{
+    if (applies) {
+        writer_integer(writer, key, value);
+    } else {
+        writer_null(writer, key);
+    }
+}
+
 void writer_real(struct writer *writer, const char *key, double value)
 {
     if (!isfinite(value)) {

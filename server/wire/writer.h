@@ -25,6 +25,8 @@ void writer_end_array(struct writer *writer);
 void writer_null(struct writer *writer, const char *key);
 void writer_bool(struct writer *writer, const char *key, bool value);
 void writer_integer(struct writer *writer, const char *key, int64_t value);
+/* Null unless it `applies`. */
+void writer_integer_if(struct writer *writer, const char *key, bool applies, int64_t value);
 /* The shortest text that reads back as the same number; null if it is not finite. */
 void writer_real(struct writer *writer, const char *key, double value);
 /* An integer up to 2^63 - 1, and a real beyond. */

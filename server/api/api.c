@@ -1,0 +1,179 @@
+/* One thread runs libmicrohttpd and all that this folder keeps. It never computes or waits: a
+ * request that needs a worker is suspended, and comes back through the inbox. The loop is ours
+ * rather than the library's because it also watches the suspended sockets and keeps deadlines. */
+#include "api/api.h"
+
+#include <fcntl.h>
+#include <microhttpd.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+#include "api/clients.h"
+#include "api/connection.h"
+#include "api/exchange.h"
+#include "api/files.h"
+#include "api/server.h"
+#include "base/clock.h"
+#include "base/log.h"
+
+enum {
+    TICK_MS = 100,
+    SWEEP_MS = 10000,
+    GRACE_MS = 2000, /* For the replies that are under way when the daemon stops. */
+    STALLED_READER_S = 60,
+    EVENTS_AT_ONCE = 64,
+    EVENT_MEMORY_SHARE = 8, /* Subscribers together may hold one part in this many of the memory. */
+};
+
+static int next_timeout_ms(struct api *api)
+{
+    unsigned long long timeout_ms = SWEEP_MS;
+    (void)MHD_get_timeout(api->daemon, &timeout_ms);
+    return (int)MIN(timeout_ms, list_is_empty(&api->connections) ? SWEEP_MS : TICK_MS);
+}
+
+static void turn(struct api *api)
+{
+    struct epoll_event events[EVENTS_AT_ONCE];
+    int count = epoll_wait(api->events, events, EVENTS_AT_ONCE, next_timeout_ms(api));
+    for (int i = 0; i < count; i++) {
+        if (events[i].data.ptr == &api->inbox) {
+            inbox_run(&api->inbox);
+        } else if (events[i].data.ptr != NULL) {
+            connection_hung_up(events[i].data.ptr);
+        }
+    }
+    (void)MHD_run(api->daemon);
+}
+
+static void *serve(void *context)
+{
+    struct api *api = context;
+    uint64_t tick_ns = 0;
+    uint64_t sweep_ns = 0;
+    uint64_t stop_ns = UINT64_MAX;
+    for (;;) {
+        turn(api);
+        uint64_t now_ns = clock_now_ns();
+        if (now_ns >= tick_ns) {
+            tick_ns = now_ns + TICK_MS * NS_PER_MS;
+            connections_tick(api, now_ns);
+        }
+        if (now_ns >= sweep_ns) {
+            sweep_ns = now_ns + SWEEP_MS * NS_PER_MS;
+            clients_sweep(api->clients, now_ns);
+        }
+        if (atomic_load(&api->is_stopping)) {
+            stop_ns = MIN(stop_ns, now_ns + GRACE_MS * NS_PER_MS);
+            /* The library aborts if it is stopped with a connection suspended. None stays so for
+             * long, since a stopped hub refuses everything at once. */
+            if (api->suspended_count == 0 && (api->request_count == 0 || now_ns >= stop_ns)) {
+                return NULL;
+            }
+        }
+    }
+}
+
+/* All that the library reports is a client's doing, or a WebSocket that was handed over. */
+__attribute__((format(printf, 2, 0))) static void log_library(void *context, const char *format,
+                                                              va_list arguments)
+{
+    (void)context;
+    char text[256];
+    if (log_enabled(LOG_LEVEL_DEBUG) && vsnprintf(text, sizeof text, format, arguments) > 0 &&
+        strstr(text, "Application reported internal error") == NULL) {
+        text[strcspn(text, "\n")] = '\0';
+        LOG(LOG_LEVEL_DEBUG, "libmicrohttpd", {"detail", text, 0});
+    }
+}
+
+static bool watch(struct api *api, int descriptor, void *tag)
+{
+    struct epoll_event event = {.events = EPOLLIN, .data.ptr = tag};
+    return epoll_ctl(api->events, EPOLL_CTL_ADD, descriptor, &event) == 0;
+}
+
+static bool start(struct api *api)
+{
+    /* The library closes the socket that it is given. */
+    int socket = fcntl(api->options.listener->socket, F_DUPFD_CLOEXEC, 0);
+    api->events = epoll_create1(EPOLL_CLOEXEC);
+    /* Turbo closes a socket without shutdown(), which lets a WebSocket's duplicate live on. */
+    unsigned flags = MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_TURBO | MHD_USE_ERROR_LOG;
+    // clang-format off
+    api->daemon = socket < 0 ? NULL : MHD_start_daemon(
+        flags, 0, NULL, NULL, exchange_continue, api,
+        MHD_OPTION_EXTERNAL_LOGGER, log_library, NULL,
+        MHD_OPTION_LISTEN_SOCKET, socket,
+        MHD_OPTION_CONNECTION_LIMIT, api->options.max_sockets,
+        MHD_OPTION_CONNECTION_TIMEOUT,
+            (unsigned)MAX(STALLED_READER_S, api->options.limits.header_ms / 1000 + 1),
+        MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
+        MHD_OPTION_NOTIFY_CONNECTION, connection_notify, api,
+        MHD_OPTION_URI_LOG_CALLBACK, exchange_begin, api,
+        MHD_OPTION_NOTIFY_COMPLETED, exchange_end, api,
+        MHD_OPTION_END);
+    // clang-format on
+    api->has_thread =
+        api->daemon != NULL &&
+        watch(api, MHD_get_daemon_info(api->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, NULL) &&
+        watch(api, api->inbox.bell, &api->inbox) &&
+        pthread_create(&api->thread, NULL, serve, api) == 0;
+    return api->has_thread;
+}
+
+static bool prepare(struct api *api, struct error *err)
+{
+    struct budget *memory = api->options.memory;
+    if (!inbox_init(&api->inbox, err)) {
+        return false;
+    }
+    api->clients = clients_new(&api->options.limits, err);
+    api->files = files_new(err);
+    api->event_memory =
+        budget_new(memory, "max-memory", budget_room(memory) / EVENT_MEMORY_SHARE, err);
+    return api->clients != NULL && api->files != NULL && api->event_memory != NULL;
+}
+
+struct api *api_new(const struct api_options *options, struct error *err)
+{
+    struct api *api = budget_alloc(NULL, 1, sizeof *api, err);
+    if (api == NULL) {
+        return NULL;
+    }
+    api->options = *options;
+    api->events = -1;
+    api->stats.started_ms = clock_wall_ms();
+    list_init(&api->connections);
+    if (prepare(api, err) && (start(api) || FAIL(err, ERR_INTERNAL, "cannot start serving HTTP"))) {
+        return api;
+    }
+    api_free(api);
+    return NULL;
+}
+
+void api_free(struct api *api)
+{
+    if (api == NULL) {
+        return;
+    }
+    if (api->has_thread) {
+        atomic_store(&api->is_stopping, true);
+        inbox_ring(&api->inbox);
+        pthread_join(api->thread, NULL);
+    }
+    if (api->daemon != NULL) {
+        MHD_stop_daemon(api->daemon);
+        inbox_run(&api->inbox);
+    }
+    if (api->events >= 0) {
+        close(api->events);
+    }
+    inbox_free(&api->inbox);
+    budget_free(api->event_memory);
+    files_free(api->files);
+    clients_free(api->clients);
+    budget_release(api);
+}

@@ -1,0 +1,1 @@
+lifed_library(daemon USES api stream)

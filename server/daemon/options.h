@@ -1,0 +1,46 @@
+/* The command line and its variables. docs/configuration.md describes them. */
+#ifndef LIFED_DAEMON_OPTIONS_H
+#define LIFED_DAEMON_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "api/api.h"
+#include "stream/stream.h"
+
+enum { SHOWN_LIMITS_MAX = 32 };
+
+/* Its strings are borrowed from the arguments and the environment, and are NULL if not given. */
+struct options {
+    bool wants_help, wants_version;
+    struct listener listener;
+    struct site site;
+    const char *data;
+    const char *admin_token, *admin_token_file;
+    const char *catalogue;
+    int64_t only_admin_creates;
+    bool public_metrics, no_demo;
+    int64_t expire_idle_ms, unload_idle_ms, ping_ms;
+    int64_t workers;
+    int64_t log_format, log_level; /* Their enums. */
+
+    int64_t memory_bytes, data_bytes;
+    struct session_limits session_limits;
+    struct api_limits api_limits;
+    struct stream_limits stream_limits;
+    struct shown_limit shown_limits[SHOWN_LIMITS_MAX];
+    size_t shown_limit_count;
+};
+
+/* Both lists end with NULL, and `arguments` lacks the program's name. A flag wins over its
+ * variable. Errors: ERR_INVALID, naming the flag or the variable. */
+bool options_read(char *const *arguments, char *const *environment, struct options *options,
+                  struct error *err);
+
+/* The value of a variable; NULL if it is unset or empty. */
+const char *options_variable(char *const *environment, const char *name);
+
+void options_write_help(FILE *out);
+
+#endif

@@ -1,0 +1,225 @@
+/* Reads the options, wires the parts together, and waits for a signal. */
+#include <signal.h>
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "api/api.h"
+#include "api/metrics.h"
+#include "base/log.h"
+#include "daemon/folder.h"
+#include "daemon/machine.h"
+#include "daemon/options.h"
+#include "store/sqlite_store.h"
+#include "stream/stream.h"
+#include "wire/fields.h"
+
+enum {
+    EXIT_USAGE = 2,
+    HTTP_SOCKETS = 8192,  /* Besides one for each viewer. */
+    OWN_DESCRIPTORS = 64, /* Kept for the database and the event loops. */
+    MOST_DESCRIPTORS = 1 << 20,
+};
+
+/* In the order in which they are made. */
+struct daemon {
+    struct options options;
+    struct catalogue *catalogue;
+    char folder[PATH_MAX];
+    struct store *store;
+    struct key_hash admin;
+    struct library *library;
+    struct budget *memory;
+    struct hub *hub;
+    struct stream *stream;
+    struct api *api;
+};
+
+static void add_stream_metrics(void *stream, struct buffer *out)
+{
+    struct stream_stats stats = stream_stats(stream);
+    metrics_add(out, "lifed_viewers", "Open WebSockets.", (double)stats.viewers);
+    metrics_add(out, "lifed_stream_messages_total", "Messages sent to viewers.",
+                (double)stats.messages);
+    metrics_add(out, "lifed_stream_bytes_total", "Bytes sent to viewers.", (double)stats.bytes);
+    metrics_add(out, "lifed_stream_frames_encoded_total", "Frames encoded, each for many viewers.",
+                (double)stats.frames_encoded);
+    metrics_add(out, "lifed_stream_frames_skipped_total", "Frames not sent to slow viewers.",
+                (double)stats.frames_skipped);
+}
+
+static bool open_files(struct daemon *daemon, struct error *err)
+{
+    struct options *options = &daemon->options;
+    if (!folder_prepare(options, environ, daemon->folder, err)) {
+        return false;
+    }
+    /* The store locks the folder, so nothing in it is touched before this. */
+    daemon->store = sqlite_store_open(daemon->folder, options->data_bytes, err);
+    return daemon->store != NULL &&
+           folder_admin_token(options, daemon->folder, &daemon->admin, err) &&
+           listener_open(&options->listener, err);
+}
+
+static bool start_sessions(struct daemon *daemon, struct error *err)
+{
+    const struct options *options = &daemon->options;
+    daemon->library = library_new(err);
+    daemon->memory = budget_new(NULL, "max-memory", (size_t)options->memory_bytes, err);
+    if (daemon->library == NULL || daemon->memory == NULL) {
+        return false;
+    }
+    const struct hub_options hub = {.store = daemon->store,
+                                    .catalogue = daemon->catalogue,
+                                    .memory = daemon->memory,
+                                    .limits = options->session_limits,
+                                    .workers = (size_t)options->workers,
+                                    .demo = !options->no_demo,
+                                    .unload_idle_ms = options->unload_idle_ms,
+                                    .expire_idle_ms = options->expire_idle_ms};
+    daemon->hub = hub_new(&hub, err);
+    return daemon->hub != NULL;
+}
+
+static unsigned claim_sockets(const struct options *options)
+{
+    int64_t viewers = options->session_limits.viewers;
+    int64_t wanted = viewers + MAX(HTTP_SOCKETS, options->api_limits.connections);
+    int64_t granted = machine_claim_descriptors(MIN(wanted, MOST_DESCRIPTORS));
+    if (granted < viewers + OWN_DESCRIPTORS) {
+        LOG(LOG_LEVEL_WARN, "too few descriptors for --max-viewers; raise ulimit -n",
+            {"descriptors", NULL, (double)granted});
+    }
+    return (unsigned)MAX(granted - OWN_DESCRIPTORS, granted / 2);
+}
+
+static bool start_serving(struct daemon *daemon, struct error *err)
+{
+    const struct options *options = &daemon->options;
+    unsigned sockets = claim_sockets(options);
+    const struct stream_options stream = {.hub = daemon->hub,
+                                          .memory = daemon->memory,
+                                          .limits = options->stream_limits,
+                                          .ping_s = (options->ping_ms + 999) / 1000};
+    daemon->stream = stream_new(&stream, err);
+    if (daemon->stream == NULL) {
+        return false;
+    }
+    const struct api_options api = {.hub = daemon->hub,
+                                    .store = daemon->store,
+                                    .catalogue = daemon->catalogue,
+                                    .library = daemon->library,
+                                    .memory = daemon->memory,
+                                    .listener = &options->listener,
+                                    .site = &options->site,
+                                    .max_sockets = sockets,
+                                    .admin = daemon->admin,
+                                    .only_admin_creates = options->only_admin_creates != 0,
+                                    .public_metrics = options->public_metrics,
+                                    .heartbeat_ms = options->ping_ms,
+                                    .limits = options->api_limits,
+                                    .session_limits = options->session_limits,
+                                    .shown_limits = options->shown_limits,
+                                    .shown_limit_count = options->shown_limit_count,
+                                    .take_upgrade = stream_take,
+                                    .add_metrics = add_stream_metrics,
+                                    .taker = daemon->stream};
+    daemon->api = api_new(&api, err);
+    return daemon->api != NULL;
+}
+
+static void announce(const struct daemon *daemon)
+{
+    const struct site *site = &daemon->options.site;
+    char url[LISTENER_URL_SIZE];
+    listener_url(&daemon->options.listener, url);
+    LOG(LOG_LEVEL_INFO, "started", {"url", url, 0}, {"data", daemon->folder, 0},
+        {"version", LIFED_VERSION, 0}, {"workers", NULL, (double)daemon->options.workers});
+    printf("lifed is listening on %s", url);
+    if (site->public_origin[0] != '\0') {
+        printf(" for %s%s/", site->public_origin, site->prefix);
+    }
+    printf("\n");
+    (void)fflush(stdout);
+}
+
+/* Sessions stop first: that ends every request and gives each viewer its reason to leave. */
+static void stop(struct daemon *daemon)
+{
+    if (daemon->hub != NULL) {
+        hub_stop(daemon->hub);
+    }
+    if (daemon->stream != NULL) {
+        stream_stop(daemon->stream);
+    }
+    api_free(daemon->api);
+    listener_close(&daemon->options.listener);
+    stream_free(daemon->stream);
+    hub_free(daemon->hub);
+    budget_free(daemon->memory);
+    library_free(daemon->library);
+    if (daemon->store != NULL) {
+        daemon->store->close(daemon->store);
+    }
+    catalogue_free(daemon->catalogue);
+}
+
+/* Threads inherit the mask, so only sigwait() sees these. */
+static sigset_t hold_signals(void)
+{
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    sigset_t stopping;
+    sigemptyset(&stopping);
+    sigaddset(&stopping, SIGTERM);
+    sigaddset(&stopping, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &stopping, NULL);
+    return stopping;
+}
+
+static int serve(struct daemon *daemon)
+{
+    sigset_t stopping = hold_signals();
+    fields_use_budgets();
+    struct error err = {.message = "cannot start libsodium"};
+    bool started = sodium_init() >= 0 && open_files(daemon, &err) && start_sessions(daemon, &err) &&
+                   start_serving(daemon, &err);
+    if (started) {
+        announce(daemon);
+        int received = 0;
+        sigwait(&stopping, &received);
+        LOG(LOG_LEVEL_INFO, "stopping", {"signal", sigabbrev_np(received), 0});
+    } else {
+        (void)fprintf(stderr, "lifed: %s\n", err.message);
+    }
+    stop(daemon);
+    return started ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int refuse_usage(const struct error *err)
+{
+    (void)fprintf(stderr, "lifed: %s\nlifed --help lists the flags.\n", err->message);
+    return EXIT_USAGE;
+}
+
+int main(int count, char **arguments)
+{
+    struct daemon daemon = {0};
+    const struct options *options = &daemon.options;
+    struct error err = {0};
+    if (!options_read(count > 0 ? arguments + 1 : arguments, environ, &daemon.options, &err)) {
+        return refuse_usage(&err);
+    }
+    if (options->wants_help) {
+        options_write_help(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (options->wants_version) {
+        puts("lifed " LIFED_VERSION);
+        return EXIT_SUCCESS;
+    }
+    log_configure((enum log_level)options->log_level, (enum log_format)options->log_format);
+    daemon.catalogue = folder_catalogue(options, &err);
+    return daemon.catalogue == NULL ? refuse_usage(&err) : serve(&daemon);
+}

@@ -1,0 +1,1 @@
+lifed_library(wire USES session PACKAGES jansson libsodium)

@@ -1,0 +1,111 @@
+#include "wire/settings.h"
+
+#include <math.h>
+#include <string.h>
+
+#define SLOWEST 0.01
+#define FASTEST 1e9
+#define LONGEST_WAIT_S 1e9
+
+void settings_read_name(struct fields *fields, char name[SESSION_NAME_SIZE])
+{
+    const char *text = "";
+    struct error failure;
+    if (fields_string(fields, "name", &text) &&
+        !session_name_parse(text, strlen(text), name, &failure)) {
+        fields_fail(fields, &failure);
+    }
+}
+
+struct optional settings_read_number(struct fields *fields, const char *name)
+{
+    struct optional number = {0};
+    number.given = fields_integer(fields, name, -GENERATION_MAX, GENERATION_MAX, &number.value);
+    return number;
+}
+
+bool settings_read_bookmark(struct fields *fields, char label[BOOKMARK_LABEL_SIZE])
+{
+    return fields_text(fields, "bookmark", label, BOOKMARK_LABEL_SIZE) &&
+           (label[0] != '\0' || fields_refuse(fields, "bookmark", "must not be empty"));
+}
+
+bool settings_read_role(struct fields *fields, const char *name, enum role lowest,
+                        enum role highest, enum role *role)
+{
+    const char *names[ROLE_OWNER + 2] = {0};
+    for (enum role each = lowest; each <= highest; each++) {
+        names[each - lowest] = role_name(each);
+    }
+    int index = 0;
+    if (!fields_choice(fields, name, names, &index)) {
+        return false;
+    }
+    *role = lowest + (enum role)index;
+    return true;
+}
+
+struct optional settings_read_guest(struct fields *fields)
+{
+    enum role guest = ROLE_NONE;
+    bool given = settings_read_role(fields, "guest", ROLE_NONE, ROLE_EDITOR, &guest);
+    return (struct optional){given, guest};
+}
+
+static bool read_speed(struct fields *fields, double *speed)
+{
+    const json_t *value = fields_value(fields, "speed");
+    if (value == NULL || json_is_null(value)) {
+        return false;
+    }
+    if (json_is_string(value) && strcmp(json_string_value(value), "max") == 0) {
+        *speed = INFINITY;
+        return true;
+    }
+    *speed = json_number_value(value);
+    return (*speed >= SLOWEST && *speed <= FASTEST) ||
+           fields_refuse(fields, "speed", "must be a number from %g to %.0f, or \"max\"", SLOWEST,
+                         FASTEST);
+}
+
+static bool read_direction(struct fields *fields, bool *reverse)
+{
+    static const char *const directions[] = {"forward", "reverse", NULL};
+    int index = 0;
+    bool given = fields_choice(fields, "direction", directions, &index);
+    *reverse = index == 1;
+    return given;
+}
+
+/* Here alone, null is a value: it turns reseeding off. */
+static bool read_reseed(struct fields *fields, struct reseed *reseed)
+{
+    json_t *value = fields_value(fields, "reseed");
+    if (value == NULL || json_is_null(value)) {
+        return value != NULL;
+    }
+    *reseed = (struct reseed){.enabled = true, .density = RESEED_DENSITY};
+    struct fields inner;
+    fields_open(&inner, value, "reseed");
+    fields_require(&inner, "after");
+    fields_real(&inner, "after", 0, LONGEST_WAIT_S, &reseed->after_s);
+    fields_real(&inner, "max_age", 0.01, LONGEST_WAIT_S, &reseed->max_age_s);
+    fields_real(&inner, "density", 0, 1, &reseed->density);
+    fields_box(&inner, "box", &reseed->box);
+    return fields_finish_inner(fields, &inner);
+}
+
+void settings_read(struct fields *fields, struct settings_change *change)
+{
+    struct settings *settings = &change->settings;
+    unsigned given = 0;
+    given |= fields_text(fields, "title", settings->title, TITLE_SIZE) ? SETTING_TITLE : 0U;
+    given |= fields_rule(fields, "rule", &change->rule) ? SETTING_RULE : 0U;
+    given |= fields_bool(fields, "running", &settings->running) ? SETTING_RUNNING : 0U;
+    given |= read_speed(fields, &settings->speed) ? SETTING_SPEED : 0U;
+    given |= read_direction(fields, &settings->reverse) ? SETTING_DIRECTION : 0U;
+    given |= read_reseed(fields, &settings->reseed) ? SETTING_RESEED : 0U;
+    struct optional guest = settings_read_guest(fields);
+    settings->guest = (enum role)guest.value;
+    change->given = given | (guest.given ? SETTING_GUEST : 0U);
+}

@@ -1,0 +1,29 @@
+/* The parts of commands, edits apart, from JSON or a query. Failures are kept in `fields`. */
+#ifndef LIFED_WIRE_SETTINGS_H
+#define LIFED_WIRE_SETTINGS_H
+
+#include <stdbool.h>
+
+#include "session/command.h"
+#include "wire/fields.h"
+
+/* `title`, `rule`, `running`, `speed`, `direction`, `guest` and `reseed`. */
+void settings_read(struct fields *fields, struct settings_change *change);
+
+/* `name`, folded to lower case. */
+void settings_read_name(struct fields *fields, char name[SESSION_NAME_SIZE]);
+
+/* A generation or a revision: whether the session has it is the session's to say. */
+struct optional settings_read_number(struct fields *fields, const char *name);
+
+/* `bookmark`, a label. */
+bool settings_read_bookmark(struct fields *fields, char label[BOOKMARK_LABEL_SIZE]);
+
+/* `guest`, as an enum role. */
+struct optional settings_read_guest(struct fields *fields);
+
+/* A role from `lowest` to `highest`. */
+bool settings_read_role(struct fields *fields, const char *name, enum role lowest,
+                        enum role highest, enum role *role);
+
+#endif
