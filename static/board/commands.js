@@ -1,0 +1,120 @@
+/* Everything that has a key, a button, or both. Buttons, the keyboard and the list of keys are all
+ * made from this one table. */
+
+import { faster, slower } from "../core/speed.js";
+import { t } from "../i18n/index.js";
+import { button, iconButton } from "../ui/controls.js";
+import { chooseFile } from "../ui/transfer.js";
+import { openExport, openFile, openPaste } from "./files.js";
+import { describeKey, openHelp } from "./keyboard.js";
+
+/** @import {Role} from "../core/types.js" */
+/** @import {Attributes} from "../ui/dom.js" */
+/** @import {Page} from "./main.js" */
+
+/**
+ * @typedef {object} Command
+ * @property {import("../ui/icons.js").IconName} icon
+ * @property {string[]} [keys] As in KeyboardEvent.key, in lower case, after "ctrl+" or "ctrl+shift+".
+ * @property {Role} [role] The least that may use it.
+ * @property {(page: Page) => unknown} run
+ */
+
+/** @type {(tool: import("./editor.js").Tool) => Command["run"]} */
+const choose = (tool) => ({ editor }) => {
+  editor.tool.value = tool;
+  editor.ghost.value = null;
+};
+
+/** @type {(turn: import("../core/shape.js").Turn, key: string) => Command} */
+const turning = (turn, key) =>
+  ({ icon: turn, keys: [key], role: "painter", run: ({ editor }) => editor.turn(turn) });
+
+/** @type {(change: typeof faster) => Command["run"]} */
+const pace = (change) => ({ session }) => session.configure({ speed: change(session.state.speed) });
+
+/** @returns {void} */
+function showHelp() {
+  openHelp(COMMANDS);
+}
+
+/** @satisfies {Record<string, Command>} */
+const TABLE = {
+  play: {
+    icon: "play",
+    keys: ["enter"],
+    role: "editor",
+    run: ({ session }) =>
+      session.togglePlay(session.state.running ? session.state.direction : "forward"),
+  },
+  reverse: { icon: "reverse", keys: ["r"], role: "editor", run: (p) => p.session.togglePlay("reverse") },
+  step: { icon: "step", keys: [" "], run: (p) => p.session.step(1) },
+  back: { icon: "back", keys: ["b", "backspace"], run: (p) => p.session.step(-1) },
+  faster: { icon: "plus", keys: ["+", "="], role: "editor", run: pace(faster) },
+  slower: { icon: "minus", keys: ["-"], role: "editor", run: pace(slower) },
+
+  zoomIn: { icon: "plus", keys: ["]"], run: (p) => p.stage.zoomBy(2) },
+  zoomOut: { icon: "minus", keys: ["["], run: (p) => p.stage.zoomBy(1 / 2) },
+  fit: { icon: "fit", keys: ["f"], run: (p) => p.editor.fit() },
+
+  move: { icon: "move", keys: ["m"], run: choose("move") },
+  draw: { icon: "draw", keys: ["d"], role: "painter", run: choose("draw") },
+  erase: { icon: "erase", keys: ["e"], role: "painter", run: choose("erase") },
+  select: { icon: "select", keys: ["s"], run: choose("select") },
+  toggleCell: { icon: "draw", keys: ["t"], role: "painter", run: (p) => p.editor.toggleCell() },
+
+  clockwise: turning("clockwise", ">"),
+  anticlockwise: turning("anticlockwise", "<"),
+  flipX: turning("flipX", "x"),
+  flipY: turning("flipY", "y"),
+
+  undo: { icon: "undo", keys: ["ctrl+z"], role: "painter", run: (p) => p.session.reviseOwn("undo") },
+  redo: {
+    icon: "redo",
+    keys: ["ctrl+y", "ctrl+shift+z"],
+    role: "painter",
+    run: (p) => p.session.reviseOwn("redo"),
+  },
+  selectAll: { icon: "select", keys: ["ctrl+a"], run: (p) => p.editor.selectAll() },
+  copy: { icon: "copy", keys: ["ctrl+c"], run: (p) => p.editor.copy() },
+  cut: { icon: "cut", keys: ["ctrl+x"], role: "painter", run: (p) => p.editor.cut() },
+  paste: { icon: "paste", keys: ["ctrl+v"], role: "painter", run: openPaste },
+  clear: { icon: "trash", keys: ["delete"], role: "painter", run: (p) => p.editor.fillSelection("clear") },
+  soup: { icon: "soup", role: "editor", run: (p) => p.editor.fillSelection("soup") },
+  escape: { icon: "close", keys: ["escape"], run: (p) => p.editor.escape() },
+
+  open: { icon: "upload", role: "painter", run: (p) => chooseFile((file) => openFile(p, file)) },
+  export: { icon: "download", run: openExport },
+  fork: { icon: "fork", run: (p) => p.session.fork() },
+  clearAll: {
+    icon: "trash",
+    role: "editor",
+    run: ({ session }) => session.mayEdit() && session.edit({ op: "clear", all: true }),
+  },
+  help: { icon: "help", keys: ["?"], run: showHelp },
+};
+
+/** @typedef {keyof typeof TABLE} CommandName */
+
+/** @type {Record<CommandName, Command>} */
+export const COMMANDS = TABLE;
+
+/** @type {(page: Page, name: CommandName) => () => boolean} */
+const forbidden = (page, name) => () => !page.session.may(COMMANDS[name].role ?? "viewer");
+
+/**
+ * A command's icon, absent for those whose role does not allow it.
+ * @type {(page: Page, name: CommandName, attributes?: Attributes) => HTMLButtonElement}
+ */
+export function commandIcon(page, name, attributes) {
+  const { icon, keys, run } = COMMANDS[name];
+  const label = t(`command.${name}`);
+  const title = keys ? `${label} (${describeKey(keys[0])})` : label;
+  return iconButton(icon, label, () => run(page), { title, hidden: forbidden(page, name), ...attributes });
+}
+
+/** @type {(page: Page, name: CommandName) => HTMLButtonElement} */
+export function commandItem(page, name) {
+  const { icon, run } = COMMANDS[name];
+  return button(t(`command.${name}`), () => run(page), { icon, class: "item", hidden: forbidden(page, name) });
+}

@@ -1,0 +1,256 @@
+/* The tools: what dragging does, the selection, and the ghost of a pattern that is being placed. */
+
+import { centreOf, holds, line, spanning } from "../core/geometry.js";
+import { objectKey } from "../core/palette.js";
+import { UPRIGHT, oriented, shapeOf, turned } from "../core/shape.js";
+import { Signal, observe, optional } from "../core/signal.js";
+import { Strokes } from "../core/strokes.js";
+import { t } from "../i18n/index.js";
+import { serverApi } from "../net/access.js";
+import { statusOf } from "../net/api.js";
+import { attempt, toast } from "../ui/toast.js";
+import { copyText } from "../ui/transfer.js";
+
+/** @import {Orientation, Shape, Turn} from "../core/shape.js" */
+/** @import {Box, Point, Structure} from "../core/types.js" */
+/** @import {Drag} from "../stage/gestures.js" */
+
+/** @typedef {"move" | "draw" | "erase" | "select"} Tool */
+
+/**
+ * @typedef {object} Ghost
+ * @property {{text: string} | {pattern: string}} source What the server is asked to place.
+ * @property {Shape} shape As it has been turned.
+ * @property {Orientation} orientation
+ */
+
+/** Cells too small to aim at are not drawn on. */
+const MIN_DRAWING_ZOOM = 1;
+
+export class Editor {
+  tool = new Signal(/** @type {Tool} */ ("move"));
+  mode = new Signal(/** @type {"or" | "copy" | "xor"} */ ("or"));
+  /** @type {Signal<Box | null>} */
+  selection = optional();
+  /** @type {Signal<Ghost | null>} */
+  ghost = optional();
+  /**
+   * The structure that was last picked, on the board or in the census.
+   * @type {Signal<Structure | null>}
+   */
+  picked = optional();
+
+  /**
+   * @param {import("./session.js").Session} session
+   * @param {import("../stage/stage.js").Stage} stage
+   */
+  constructor(session, stage) {
+    this.session = session;
+    this.stage = stage;
+    this.strokes = new Strokes((edit, stroke) => session.edit(edit, stroke));
+    observe(() => session.revision.value, (revision) => this.strokes.shown(revision));
+    observe(() => this.picked.value, (picked) => (stage.highlight.value = picked && objectKey(picked)));
+    observe(() => session.may("painter"), (may) =>
+      (this.tool.value = may && session.state.population === 0 ? "draw" : "move"));
+  }
+
+  /** The cell under the pointer, or in the middle for those who have none. */
+  get aim() {
+    return this.stage.camera.value.cellAt(this.stage.pointer.value ?? centreOf(this.stage.area));
+  }
+
+  /**
+   * Where the ghost would land.
+   * @type {(ghost: Ghost) => Box}
+   */
+  landing({ shape: { width, height } }) {
+    const { x, y } = this.aim;
+    return { x: x - Math.floor(width / 2), y: y - Math.floor(height / 2), width, height };
+  }
+
+  /**
+   * A drag begins on a cell. Without an answer, it pans.
+   * @type {(start: Point) => Drag | null}
+   */
+  drag(start) {
+    const tool = this.ghost.value ? "move" : this.tool.value;
+    if (tool === "select") {
+      this.selection.value = null;
+      return (cell) => (this.selection.value = spanning(start, cell));
+    }
+    return tool === "move" ? null : this.#stroke(start, tool === "draw");
+  }
+
+  /** @type {(start: Point, drawing: boolean) => Drag | null} */
+  #stroke(start, drawing) {
+    if (this.stage.camera.value.zoom < MIN_DRAWING_ZOOM) {
+      toast(t("refusal.zoom"), "warning");
+      return null;
+    }
+    if (!this.session.mayEdit()) {
+      return null;
+    }
+    // As in Golly, the pencil erases if it starts on a live cell; but not while cells come and go.
+    const add = this.strokes.begin(drawing && (this.session.state.running || !this.#isAlive(start)));
+    const { grid } = this.session.state;
+    let last = start;
+    /** @type {Drag} */
+    const reach = (cell) => {
+      add(line(last, cell).filter(([x, y]) => !grid || holds(grid, { x, y })));
+      last = cell;
+    };
+    reach(start);
+    return reach;
+  }
+
+  /** @param {Point} cell */
+  #isAlive(cell) {
+    return this.strokes.marks.value.get(String([cell.x, cell.y]))?.alive ?? this.stage.isAlive(cell);
+  }
+
+  toggleCell() {
+    this.#stroke(this.aim, true);
+  }
+
+  /**
+   * A press that did not become a drag. A finger only moves the ghost, which it would hide.
+   * @type {(point: Point, event: PointerEvent) => void}
+   */
+  tap(point, { pointerType, shiftKey }) {
+    if (!this.ghost.value) {
+      this.picked.value = this.stage.structureAt(point);
+    } else if (pointerType !== "touch") {
+      this.place(shiftKey);
+    }
+  }
+
+  /** Let go of one thing: the ghost, the selection, the picked object, the past. */
+  escape() {
+    const held = [this.ghost, this.selection, this.picked, this.stage.following, this.session.watch.past];
+    const first = held.find((signal) => signal.value !== null);
+    if (first) {
+      first.value = null;
+    }
+  }
+
+  /**
+   * Pick up a pattern from the library.
+   * @param {string} pattern
+   */
+  async holdPattern(pattern) {
+    const path = `/patterns/${encodeURIComponent(pattern)}`;
+    const reply = await attempt(() => serverApi().get(path, { format: "json" }));
+    if (reply) {
+      this.#hold({ pattern }, shapeOf(reply.cells));
+    }
+  }
+
+  /**
+   * Pick up a pattern file in any format, which the server reads.
+   * @param {string} text
+   * @throws {import("../net/api.js").ApiError}
+   */
+  async holdText(text) {
+    try {
+      const { cells } = await serverApi().send("POST", "/lab/convert", text, { format: "json" });
+      this.#hold({ text }, shapeOf(cells));
+    } catch (error) {
+      if (![401, 403].includes(statusOf(error))) {
+        throw error;
+      }
+      // The lab is closed to this visitor, so only the pattern's corner can be shown.
+      this.#hold({ text }, shapeOf([[0, 0]]));
+    }
+  }
+
+  /** @type {(source: Ghost["source"], shape: Shape) => void} */
+  #hold(source, shape) {
+    this.selection.value = null;
+    this.ghost.value = { source, shape, orientation: UPRIGHT };
+    this.stage.makeRoom(this.landing(this.ghost.value));
+    this.stage.canvas.focus();
+  }
+
+  /** @param {boolean} again Keep the ghost, to place more. */
+  async place(again = false) {
+    const ghost = this.ghost.value;
+    if (ghost && this.session.mayEdit()) {
+      const { x, y } = this.landing(ghost);
+      const { flip, rotate } = ghost.orientation;
+      this.ghost.value = again ? ghost : null;
+      const edit = { ...ghost.source, x, y, rotate, ...(flip && { flip: "x" }), mode: this.mode.value };
+      if ((await this.session.edit({ op: "place", ...edit })) === null) {
+        this.ghost.value ??= ghost;
+      }
+    }
+  }
+
+  /**
+   * Turn the ghost, or else the selected cells.
+   * @param {Turn} turn
+   */
+  async turn(turn) {
+    const [ghost, box] = [this.ghost.value, this.selection.value];
+    if (ghost) {
+      this.ghost.value = {
+        ...ghost,
+        shape: oriented(ghost.shape, turned(UPRIGHT, turn)),
+        orientation: turned(ghost.orientation, turn),
+      };
+    } else if (box && this.session.mayEdit()) {
+      await attempt(() => this.#turnCells(box, turn));
+    }
+  }
+
+  /** @type {(box: Box, turn: Turn) => Promise<void>} */
+  async #turnCells(box, turn) {
+    const before = await (await this.session.read("/board", { format: "json", ...box })).json();
+    const { cells, width, height } = oriented(shapeOf(before.cells, box), turned(UPRIGHT, turn));
+    const left = box.x + Math.trunc((box.width - width) / 2);
+    const top = box.y + Math.trunc((box.height - height) / 2);
+    const revision = await this.session.edit([
+      { op: "clear", box },
+      { op: "set", cells: cells.map(([x, y]) => [left + x, top + y]) },
+    ]);
+    if (revision !== null) {
+      this.selection.value = { x: left, y: top, width, height };
+    }
+  }
+
+  /** The selection, or else the whole board, as RLE. */
+  async selectedText() {
+    return (await this.session.read("/board", { ...this.selection.value })).text();
+  }
+
+  async copy() {
+    const text = await attempt(() => this.selectedText());
+    return text !== null && copyText(text, t("copied.rle"));
+  }
+
+  async cut() {
+    if (this.selection.value && (await this.copy())) {
+      await this.fillSelection("clear");
+    }
+  }
+
+  /** @param {"clear" | "soup"} op */
+  async fillSelection(op) {
+    const box = this.selection.value;
+    if (box && this.session.mayEdit()) {
+      await this.session.edit({ op, box });
+    }
+  }
+
+  /** Frames do not tell the bounds. */
+  async #freshState() {
+    return (await attempt(() => this.session.api.get(""))) ?? this.session.state;
+  }
+
+  async selectAll() {
+    this.selection.value = (await this.#freshState()).bounds;
+  }
+
+  async fit() {
+    this.stage.fitBoard(await this.#freshState(), true);
+  }
+}

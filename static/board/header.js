@@ -1,0 +1,74 @@
+/* The top of the board: its name with the menu of what can be done to it, and how it looks. */
+
+import { effect } from "../core/signal.js";
+import { number, t } from "../i18n/index.js";
+import { ROOT, boardUrl } from "../net/api.js";
+import { appearanceFields } from "../ui/appearance.js";
+import { button, iconButton, menu, segmented, toggle } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { colouring, showGridLines, showNames } from "../ui/preferences.js";
+import { commandIcon, commandItem } from "./commands.js";
+import { openDelete, openSettings } from "./settings.js";
+
+/** @import {Page} from "./main.js" */
+
+const COLOURINGS = /** @type {const} */ (["kind", "age", "trails"]);
+
+/** @param {Page} page */
+function boardMenu(page) {
+  const { session } = page;
+  const opener = h("button", { type: "button", class: "title", title: t("menu.board") },
+    h("span", { class: "title-text" }, () => session.state.title || session.state.name),
+    h("span", { class: "title-rule" }, () => session.state.rule),
+    icon("down"));
+  const [, card] = menu(opener,
+    commandItem(page, "open"),
+    commandItem(page, "paste"),
+    commandItem(page, "export"),
+    h("hr"),
+    commandItem(page, "fork"),
+    h("a", { class: "item", href: `${boardUrl(session.state.name)}?kiosk` }, icon("kiosk"), t("kiosk")),
+    button(t("settings"), () => openSettings(page),
+      { icon: "settings", class: "item", hidden: () => !session.may("editor") }),
+    h("hr", { hidden: () => !session.may("editor") }),
+    commandItem(page, "clearAll"),
+    button(t("delete.title"), () => openDelete(page),
+      { icon: "close", class: "item danger", hidden: () => !session.may("owner") }));
+  return [h("h1", {}, opener), card];
+}
+
+function viewMenu() {
+  return menu(iconButton("eye", t("menu.view"), null),
+    h("div", { class: "stack padded" },
+      h("div", { class: "field" },
+        h("span", {}, t("view.colouring")),
+        segmented(t("view.colouring"), COLOURINGS.map((each) => [each, t(`colouring.${each}`)]),
+          () => colouring.value, (choice) => (colouring.value = choice))),
+      toggle(t("view.names"), showNames),
+      toggle(t("view.gridLines"), showGridLines),
+      appearanceFields()));
+}
+
+/** @param {Page} page */
+export function header(page) {
+  const { session, tab } = page;
+  const viewers = () => session.watch.viewers.value;
+  effect(() => (document.title = `${session.state.title || session.state.name} · lifed`));
+
+  return h("header", { class: "header" },
+    h("div", { class: "card bar identity" },
+      h("a", { class: "icon-button", href: ROOT, title: t("lobby.back") },
+        h("img", { class: "logo", src: new URL("static/icon.svg", ROOT), alt: t("lobby.back") })),
+      boardMenu(page)),
+    h("div", { class: "card bar" },
+      h("button", {
+        type: "button",
+        class: "icon-button viewers",
+        title: () => t("viewers", { count: viewers() }),
+        "aria-label": () => t("viewers", { count: viewers() }),
+        onclick: () => (tab.value = "share"),
+      }, icon("people"), h("span", {}, () => number(viewers()))),
+      viewMenu(),
+      commandIcon(page, "help", { class: "icon-button roomy-only" })));
+}

@@ -1,0 +1,102 @@
+/* The board's page: enters the session, and puts the parts together. */
+
+import { observe } from "../core/signal.js";
+import { t } from "../i18n/index.js";
+import { enter, sessionApi } from "../net/access.js";
+import { ROOT, statusOf } from "../net/api.js";
+import { Watch, refusalOf } from "../net/watch.js";
+import { activeTab, sidePanel } from "../panels/panel.js";
+import { listenToPointers } from "../stage/gestures.js";
+import { Stage } from "../stage/stage.js";
+import { author } from "../ui/author.js";
+import { fill, h } from "../ui/dom.js";
+import { quietly, toasts } from "../ui/toast.js";
+import { acceptDrops } from "../ui/transfer.js";
+import { COMMANDS } from "./commands.js";
+import { Editor } from "./editor.js";
+import { openFile } from "./files.js";
+import { header } from "./header.js";
+import { listenToKeys } from "./keyboard.js";
+import { startKiosk } from "./kiosk.js";
+import { notices } from "./notices.js";
+import { drawCursors, drawToolBox, drawUnsentCells } from "./overlays.js";
+import { playback } from "./playback.js";
+import { Session } from "./session.js";
+import { ghostBar, selectionBar, toolRail, zoomBar } from "./toolbars.js";
+
+/** @typedef {{session: Session, stage: Stage, editor: Editor, tab: typeof activeTab}} Page */
+
+const RETRY_MS = 3000;
+
+const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
+
+/** @type {(watch: Watch) => Page} */
+function startBoard(watch) {
+  const area = h("div", { class: "area" });
+  const session = new Session(watch);
+  const stage = new Stage(canvas, area, watch);
+  const editor = new Editor(session, stage);
+  const page = { session, stage, editor, tab: activeTab };
+
+  canvas.after(h("div", { class: "chrome" },
+    area, header(page), toolRail(page), notices(page),
+    h("div", { class: "contexts" }, toasts, ghostBar(page), selectionBar(page)),
+    zoomBar(page), playback(page), sidePanel(page)));
+
+  fill(canvas, { "data-tool": () => (editor.ghost.value ? "place" : editor.tool.value) });
+  stage.layers.value = {
+    cells: (scene) => drawUnsentCells(scene, editor),
+    top: (scene) => {
+      drawToolBox(scene, editor);
+      drawCursors(scene, watch.cursors.value);
+    },
+  };
+  stage.fitBoard(session.state, false);
+
+  listenToPointers(stage, editor);
+  listenToKeys(page, COMMANDS);
+  acceptDrops((file) => openFile(page, file));
+  observe(() => session.may("painter") && stage.pointer.value && editor.aim,
+    (cell) => watch.point(cell || null, author.value));
+  return page;
+}
+
+/** @type {(reason: "deleted" | "denied" | "offline") => HTMLElement} */
+const apology = (reason) => h("div", { class: "apology card stack", role: "alert" },
+  h("h1", {}, t(`apology.${reason}`)),
+  h("p", { class: "muted" }, t(`status.${reason}`)),
+  h("a", { class: "button primary", href: ROOT }, t("lobby.back")));
+
+/**
+ * Enter the session, waiting for the server if need be. Null if there is no way in.
+ * @param {string} name
+ */
+async function connect(name) {
+  const offered = new URLSearchParams(location.hash.slice(1)).get("key");
+  for (;;) {
+    try {
+      const { key, state } = await enter(name, offered);
+      // The key is kept; out of the address bar, it is not shown to a room from a projector.
+      history.replaceState(null, "", location.pathname + location.search);
+      return new Watch(sessionApi(name, key, () => author.value), state);
+    } catch (error) {
+      quietly(error);
+      const reason = refusalOf(statusOf(error)) ?? "offline";
+      const card = apology(reason);
+      canvas.after(card);
+      if (reason !== "offline") {
+        return null;
+      }
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      card.remove();
+    }
+  }
+}
+
+addEventListener("hashchange", () => location.hash && location.reload());
+
+const watch = await connect(decodeURIComponent(location.pathname.split("/").at(-1) ?? "").toLowerCase());
+const kiosk = new URLSearchParams(location.search).has("kiosk");
+
+/** The running page, for the console and for tests. */
+export const page = watch && (kiosk ? startKiosk(watch, canvas) : startBoard(watch));

@@ -1,0 +1,54 @@
+/* What is out of the ordinary: a lost connection, long work, an error, the past, a followed ship. */
+
+import { computed } from "../core/signal.js";
+import { nameOf, t } from "../i18n/index.js";
+import { ROOT } from "../net/api.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+
+/** @import {Children} from "../ui/dom.js" */
+/** @import {IconName} from "../ui/icons.js" */
+/** @import {Page} from "./main.js" */
+
+/** @type {(name: IconName, text: () => string | false | null | undefined, ...more: Children[]) => HTMLElement} */
+function notice(name, text, ...more) {
+  const said = computed(text);
+  return h("div", { class: `card notice notice-${name}`, hidden: () => !said.value },
+    h("p", {}, icon(name), h("span", {}, () => said.value)),
+    ...more);
+}
+
+/** @param {import("../net/watch.js").Watch} watch */
+export function connectionNotice(watch) {
+  const gone = () => ["deleted", "denied"].includes(watch.status.value);
+  const text = () => {
+    const status = watch.status.value;
+    return status !== "live" && status !== "connecting" && t(`status.${status}`);
+  };
+  return h("div", { role: "status" }, notice("warning", text,
+    h("a", { class: "button", href: ROOT, hidden: () => !gone() }, t("lobby.back"))));
+}
+
+/** @param {Page} page */
+export function notices({ session, stage }) {
+  const { watch } = session;
+  const past = () => watch.past.value;
+  const followed = () => stage.following.value?.object;
+
+  return h("div", { class: "notices" },
+    connectionNotice(watch),
+    h("div", { role: "status" },
+      notice("warning", () => session.state.error?.detail ?? watch.problem.value?.detail)),
+    notice("history", () => session.state.work && t("work"),
+      h("progress", { "aria-label": t("work"), value: () => session.state.work?.progress ?? 0 }),
+      button(t("cancel"), () => session.cancelWork(), { hidden: () => !session.may("editor") })),
+    notice("eye", () => past() !== null && t("past", { generation: past() ?? 0 }),
+      h("div", { class: "row" },
+        button(t("past.fork"), () => session.fork()),
+        button(t("past.bring"), () => session.seek({ generation: past() ?? 0 }),
+          { hidden: () => !session.may("editor") }),
+        button(t("past.live"), () => session.lookAt(null), { class: "button primary" }))),
+    notice("follow", () => followed() && t("following", { name: nameOf(followed() ?? {}) }),
+      button(t("following.stop"), () => (stage.following.value = null))));
+}

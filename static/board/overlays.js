@@ -1,0 +1,79 @@
+/* What the tools and other people draw over the cells. */
+
+import { centreOf, grown } from "../core/geometry.js";
+import { css, personColour } from "../core/palette.js";
+import { FONT, LABEL_HEIGHT, drawLabel, roundedBox } from "../stage/drawing.js";
+
+/** @import {Cell, Point} from "../core/types.js" */
+/** @import {Scene} from "../stage/drawing.js" */
+/** @import {Editor} from "./editor.js" */
+
+/** A larger ghost shows only its outline. */
+const MAX_GHOST_CELLS = 50_000;
+
+/** @type {(scene: Scene, cells: Cell[], origin: Point, colour: string) => void} */
+function fillCells({ context, camera }, cells, origin, colour) {
+  const { x: left, y: top } = camera.toScreen(origin);
+  const side = Math.max(camera.zoom, 1);
+  context.beginPath();
+  cells.forEach(([x, y]) => context.rect(left + x * camera.zoom, top + y * camera.zoom, side, side));
+  context.fillStyle = colour;
+  context.fill();
+}
+
+/**
+ * Cells that are not on the board yet. They go under the grid lines, like the others.
+ * @type {(scene: Scene, editor: Editor) => void}
+ */
+export function drawUnsentCells(scene, editor) {
+  const { palette } = scene;
+  const marks = [...editor.strokes.marks.value.values()];
+  for (const alive of [false, true]) {
+    const cells = marks.filter((mark) => mark.alive === alive).map((mark) => mark.cell);
+    fillCells(scene, cells, { x: 0, y: 0 }, css(alive ? palette.unlabelled : palette.background));
+  }
+  const ghost = editor.ghost.value;
+  if (ghost && ghost.shape.cells.length <= MAX_GHOST_CELLS) {
+    fillCells(scene, ghost.shape.cells, editor.landing(ghost), css(palette.accent, 0.75));
+  }
+}
+
+/**
+ * The ghost's box, the selection, or the cell that the pencil is over.
+ * @type {(scene: Scene, editor: Editor) => void}
+ */
+export function drawToolBox({ context, camera, palette }, editor) {
+  const ghost = editor.ghost.value;
+  const box = ghost ? editor.landing(ghost) : editor.selection.value;
+  context.strokeStyle = css(palette.accent);
+  context.fillStyle = css(palette.accent, 0.08);
+  context.lineWidth = 1.5;
+  if (box) {
+    roundedBox(context, grown(camera.boxToScreen(box), 1), 3);
+    context.setLineDash(ghost ? [5, 4] : []);
+    context.fill();
+    context.stroke();
+    context.setLineDash([]);
+  }
+  if (!ghost && ["draw", "erase"].includes(editor.tool.value) && camera.zoom >= 4) {
+    roundedBox(context, camera.boxToScreen({ ...editor.aim, width: 1, height: 1 }), camera.zoom / 5);
+    context.stroke();
+  }
+}
+
+/** @type {(scene: Scene, cursors: import("../core/types.js").Cursor[]) => void} */
+export function drawCursors({ context, camera }, cursors) {
+  context.font = FONT;
+  for (const cursor of cursors) {
+    const { x, y } = camera.toScreen(centreOf({ ...cursor, width: 1, height: 1 }));
+    const colour = css(personColour(cursor.name));
+    const arrow = new Path2D(`M${x} ${y}l5 15 2.6-6.4L${x + 14} ${y + 6}z`);
+    context.fillStyle = colour;
+    context.strokeStyle = "white";
+    context.lineWidth = 1.5;
+    context.fill(arrow);
+    context.stroke(arrow);
+    const width = context.measureText(cursor.name).width + 14;
+    drawLabel(context, cursor.name, { x: x + 11, y: y + 13, width, height: LABEL_HEIGHT }, "white", colour);
+  }
+}

@@ -1,0 +1,251 @@
+/* What a person can do to the session, and what the page knows of its history. Requests that the
+ * server refuses become a toast, and give null. */
+
+import { allows } from "../core/roles.js";
+import { Signal, computed, observe } from "../core/signal.js";
+import { throttle } from "../core/throttle.js";
+import { UndoStack } from "../core/undo.js";
+import { t } from "../i18n/index.js";
+import { rememberKey } from "../net/access.js";
+import { boardUrl, statusOf } from "../net/api.js";
+import { attempt, quietly, toast } from "../ui/toast.js";
+
+/** @import {Bookmark, Edit, Entry, Notice, Role} from "../core/types.js" */
+
+const WORK_POLL_MS = 300;
+
+export class Session {
+  entries = new Signal(/** @type {Entry[]} */ ([]));
+  bookmarks = new Signal(/** @type {Bookmark[]} */ ([]));
+
+  #undoStack = new UndoStack();
+  #awaited = new Signal(0);
+
+  /** @param {import("../net/watch.js").Watch} watch */
+  constructor(watch) {
+    this.watch = watch;
+    this.api = watch.api;
+    this.role = computed(() => this.state.role);
+    this.generation = computed(() => (watch.frame.value ?? this.state).generation);
+    this.population = computed(() => (watch.frame.value ?? this.state).population);
+    this.revision = computed(() => (watch.frame.value ?? this.state).revision);
+    this.inPast = computed(() => watch.past.value !== null);
+
+    /** Where everyone else is. */
+    this.present = computed(() => (this.inPast.value ? this.state.generation : this.generation.value));
+
+    /** Changes whenever the board may have, other than by play. */
+    this.version = computed(() => {
+      const resting = !this.state.running && !this.inPast.value;
+      return `${this.revision.value} ${resting && this.generation.value} ${watch.status.value}`;
+    });
+
+    observe(() => this.version.value, watch.refresh);
+    observe(() => [this.revision.value, watch.status.value], this.refreshHistory);
+    this.#pollWhileUntold();
+  }
+
+  get state() {
+    return this.watch.state.value;
+  }
+
+  /** The generations that can be looked at. */
+  get range() {
+    const { oldest, newest } = this.state.history;
+    return { oldest, newest: Math.max(newest, this.present.value) };
+  }
+
+  /** @param {Role} role */
+  may(role) {
+    return allows(this.role.value, role);
+  }
+
+  /** Frames tell neither the progress of long work, nor where the present is from the past. */
+  #pollWhileUntold() {
+    const untold = computed(() =>
+      this.#awaited.value > 0 || this.state.work !== null || this.inPast.value);
+    let timer = 0;
+    observe(() => untold.value, (poll) => {
+      clearInterval(timer);
+      timer = poll ? setInterval(this.watch.refresh, WORK_POLL_MS) : 0;
+    });
+  }
+
+  refreshHistory = throttle(500, () =>
+    Promise.all([this.api.get("/history"), this.api.get("/bookmarks")]).then(
+      ([{ entries }, { bookmarks }]) => {
+        this.entries.value = entries;
+        this.bookmarks.value = bookmarks;
+      },
+      quietly,
+    ));
+
+  /**
+   * Send a change whose reply is the state.
+   * @param {string} method
+   * @param {string} path
+   * @param {unknown} body
+   * @returns {Promise<{revision: number}>}
+   * @throws {import("../net/api.js").ApiError}
+   */
+  async change(method, path, body) {
+    this.#awaited.value++;
+    try {
+      const reply = await this.watch.adopt(this.api.send(method, path, body));
+      reply.warnings?.forEach((/** @type {Notice} */ { detail }) => toast(detail, "warning"));
+      return reply;
+    } finally {
+      this.#awaited.value--;
+    }
+  }
+
+  /**
+   * Send a change that becomes a journal entry.
+   * @type {(method: string, path: string, body: unknown, gesture?: object) => Promise<number | null>}
+   */
+  async #record(method, path, body, gesture) {
+    const reply = await attempt(() => this.change(method, path, body));
+    if (reply) {
+      this.#undoStack.record(reply.revision, gesture);
+    }
+    return reply?.revision ?? null;
+  }
+
+  /** @type {(edits: Edit | Edit[], gesture?: object) => Promise<number | null>} */
+  edit(edits, gesture) {
+    return this.#record("POST", "/edits", edits, gesture);
+  }
+
+  /** @param {Blob | string} file */
+  load(file) {
+    this.lookAt(null);
+    return this.#record("PUT", "/board", file);
+  }
+
+  /** @param {string} rule */
+  setRule(rule) {
+    return this.#record("PATCH", "", { rule });
+  }
+
+  /** @param {Record<string, unknown>} settings */
+  configure(settings) {
+    return attempt(() => this.change("PATCH", "", settings));
+  }
+
+  /**
+   * Play in a direction, or pause if it already does.
+   * @param {"forward" | "reverse"} direction
+   */
+  togglePlay(direction) {
+    const pause = this.state.running && this.state.direction === direction;
+    this.lookAt(null);
+    return this.configure(pause ? { running: false } : { running: true, direction });
+  }
+
+  /**
+   * Look at a generation alone, or with null at the present.
+   * @param {number | null} generation
+   */
+  lookAt(generation) {
+    const { oldest, newest } = this.range;
+    const target = generation === null ? null : Math.min(Math.max(generation, oldest), newest);
+    this.watch.past.value = target === this.present.value ? null : target;
+  }
+
+  /**
+   * Move everyone; or only this viewer, if it is in the past already or may not move the others.
+   * @param {number} generations
+   */
+  async step(generations) {
+    if (this.inPast.value || !this.may("editor")) {
+      this.lookAt((this.watch.past.value ?? this.generation.value) + generations);
+    } else if (!this.state.running || (await this.configure({ running: false }))) {
+      await attempt(() => this.change("POST", "/step", { generations }));
+    }
+  }
+
+  /**
+   * Move everyone, and rejoin them.
+   * @param {{generation: number} | {bookmark: string}} target
+   */
+  async seek(target) {
+    if (await attempt(() => this.change("POST", "/seek", target))) {
+      this.lookAt(null);
+    }
+  }
+
+  cancelWork() {
+    return attempt(() => this.api.send("DELETE", "/work"));
+  }
+
+  /**
+   * Undo or redo one entry, or all of an author's.
+   * @param {"undo" | "redo"} verb
+   * @param {{revision?: number, author?: string}} which
+   */
+  revise(verb, which) {
+    return attempt(() => this.change("POST", `/${verb}`, which));
+  }
+
+  /**
+   * Undo or redo this person's latest gesture.
+   * @param {"undo" | "redo"} verb
+   */
+  async reviseOwn(verb) {
+    const revisions = this.#undoStack[verb]();
+    for (const which of revisions.length > 0 ? revisions.map((revision) => ({ revision })) : [{}]) {
+      if (!(await this.revise(verb, which))) {
+        return;
+      }
+    }
+  }
+
+  /**
+   * Make a session of this one's history, and go to it.
+   * @param {{generation: number} | {bookmark: string}} from
+   */
+  async fork(from = { generation: this.watch.past.value ?? this.generation.value }) {
+    const made = await attempt(() => this.api.send("POST", "/fork", from));
+    if (made) {
+      rememberKey(made.name, made.owner_key);
+      location.assign(boardUrl(made.name));
+    }
+  }
+
+  /**
+   * Read something of the board as this viewer sees it, in the past or the present.
+   * @type {(path: string, query?: import("../net/api.js").Query) => Promise<Response>}
+   */
+  read(path, query) {
+    return this.api.request("GET", path, { query: { generation: this.watch.past.value, ...query } });
+  }
+
+  /**
+   * The same as JSON, of the whole board, or of a box if the whole is too large.
+   * @param {string} path
+   * @param {import("../net/api.js").Query} query
+   * @param {import("../core/types.js").Box} box
+   */
+  async survey(path, query, box) {
+    try {
+      return { whole: true, ...(await (await this.read(path, query)).json()) };
+    } catch (error) {
+      if (statusOf(error) !== 422) {
+        throw error;
+      }
+      return { whole: false, ...(await (await this.read(path, { ...query, ...box })).json()) };
+    }
+  }
+
+  /**
+   * Whether cells can be changed now. If not, the user is told why.
+   * @param {Role} role
+   */
+  mayEdit(role = "painter") {
+    const refusal = this.may(role) ? this.inPast.value && t("refusal.past") : t("refusal.role");
+    if (refusal) {
+      toast(refusal, "warning");
+    }
+    return !refusal;
+  }
+}

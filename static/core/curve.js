@@ -1,0 +1,43 @@
+/* The population curve under the timeline. It is read from the server once, and then grows from
+ * the frames, so that a playing board needs no requests. */
+
+/** @typedef {[generation: number, population: number]} Sample */
+
+export const CURVE_POINTS = 240;
+
+/**
+ * The curve with a sample added, if that is past its end. It stays short, and evenly spread.
+ * @type {(curve: Sample[], sample: Sample) => Sample[]}
+ */
+export function extended(curve, sample) {
+  const last = curve.at(-1);
+  if (last && sample[0] <= last[0]) {
+    return curve;
+  }
+  if (curve.length < 2 * CURVE_POINTS) {
+    return [...curve, sample];
+  }
+  const spacing = (sample[0] - curve[0][0]) / CURVE_POINTS;
+  /** @type {(index: number) => number} */
+  const bucket = (index) => Math.floor((curve[index][0] - curve[0][0]) / spacing);
+  return [...curve.filter((_, index) => index === 0 || bucket(index) > bucket(index - 1)), sample];
+}
+
+/**
+ * How far along the timeline a generation is, from 0 to 1.
+ * @type {(generation: number, range: {oldest: number, newest: number}) => number}
+ */
+export const shareOf = (generation, { oldest, newest }) =>
+  newest > oldest ? (generation - oldest) / (newest - oldest) : 0;
+
+/**
+ * The curve as an SVG path in a box of 100 by 100.
+ * @type {(curve: Sample[], range: {oldest: number, newest: number}) => string}
+ */
+export function curvePath(curve, range) {
+  const shown = curve.filter(([at]) => at >= range.oldest && at <= range.newest);
+  const peak = Math.max(1, ...shown.map(([, population]) => population));
+  const points = shown.map(([generation, population]) =>
+    [100 * shareOf(generation, range), 100 - (100 * population) / peak].map((n) => n.toFixed(2)));
+  return points.length > 1 ? `M${points.join("L")}` : "";
+}

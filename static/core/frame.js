@@ -1,0 +1,84 @@
+/* Questions about a decoded frame. */
+
+import { holds, intersection, wrap } from "./geometry.js";
+
+/** @import {Bitmap} from "../protocol/bitmap.js" */
+/** @import {FrameDecoder} from "../protocol/decoder.js" */
+/** @import {Labels} from "../protocol/labels.js" */
+/** @import {Box, Point, Structure} from "./types.js" */
+
+/**
+ * The bits that stand for any cell of a box, or null if the bitmap has none of it.
+ * @type {(bitmap: Bitmap, box: Box) => Box | null}
+ */
+export function bitsOf({ x, y, width, height, scale }, box) {
+  const left = Math.floor((box.x - x) / scale);
+  const top = Math.floor((box.y - y) / scale);
+  const right = Math.ceil((box.x + box.width - x) / scale);
+  const bottom = Math.ceil((box.y + box.height - y) / scale);
+  const bits = { x: left, y: top, width: right - left, height: bottom - top };
+  return intersection(bits, { x: 0, y: 0, width, height });
+}
+
+/**
+ * The bits of the `index`th word of a row that lie in the columns of `bits`.
+ * @type {(bits: Box, index: number) => number}
+ */
+export function columnMask({ x, width }, index) {
+  const before = Math.max(x - 32 * index, 0);
+  const after = Math.max(32 * index + 32 - (x + width), 0);
+  return (-1 << before) & (-1 >>> after);
+}
+
+/** @type {(bitmap: Bitmap, box: Box) => boolean} */
+export function anyAlive(bitmap, box) {
+  const bits = bitsOf(bitmap, box);
+  for (let row = bits?.y ?? 0; bits && row < bits.y + bits.height; row++) {
+    for (let index = bits.x >> 5; 32 * index < bits.x + bits.width; index++) {
+      if (bitmap.words[row * bitmap.stride + index] & columnMask(bits, index)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+/** @type {(labels: Labels, index: number) => Structure} */
+export function structureOf(labels, index) {
+  const { object: { apgcode, name, kind, period }, dx, dy, width, height, population } = labels.shape[index];
+  const [id, x, y] = [labels.id[index], labels.x[index], labels.y[index]];
+  return { id, apgcode, name, kind, period, dx, dy, x, y, width, height, population };
+}
+
+/**
+ * The structure nearest a point, if one is within `reach` cells of it. Of those whose box holds
+ * the point, the smallest: a glider, rather than the gun that it is leaving.
+ * @param {FrameDecoder} frame
+ * @param {Point} point
+ * @param {number} reach
+ * @param {(object: import("./types.js").LifeObject) => boolean} suits
+ */
+export function structureNear({ labels, torus }, point, reach, suits = () => true) {
+  let best = -1;
+  let bestScore = reach + 1;
+  for (let index = 0; labels && index < labels.count; index++) {
+    const { width, height, object } = labels.shape[index];
+    const dx = gap(point.x - labels.x[index], width, torus?.width);
+    const dy = gap(point.y - labels.y[index], height, torus?.height);
+    const score = Math.max(dx, dy) + 1 - 1 / (width * height + 1);
+    if (score < bestScore && suits(object)) {
+      [best, bestScore] = [index, score];
+    }
+  }
+  const onBoard = !torus || holds(torus, point);
+  return labels && best >= 0 && onBoard ? structureOf(labels, best) : null;
+}
+
+/**
+ * How far `offset` is from 0 to `length`, going either way round if there is a `circumference`.
+ * @type {(offset: number, length: number, circumference?: number) => number}
+ */
+function gap(offset, length, circumference) {
+  const near = circumference ? wrap(offset, (length - circumference) / 2, circumference) : offset;
+  return Math.max(-near, near - length, 0);
+}

@@ -1,0 +1,79 @@
+/* The colours of the board, as 0xRRGGBB. The hue tells the family and the shade tells the object,
+ * by the formula in server/render/palette.h, so that the server's pictures match the page. */
+
+/** @import {LifeObject, Theme} from "./types.js" */
+
+export const PALETTES = {
+  light: {
+    still_life: 0x0072b2,
+    oscillator: 0xe69f00,
+    spaceship: 0x009e73,
+    gun: 0xcc79a7,
+    unlabelled: 0x3a3f47,
+    background: 0xffffff,
+    outside: 0xf1f3f6,
+    gridLine: 0xf0f2f5,
+    edge: 0xc9ced6,
+    text: 0x14171c,
+    accent: 0x007a5a,
+    trail: 0x56b4e9,
+  },
+  dark: {
+    still_life: 0x56b4e9,
+    oscillator: 0xe69f00,
+    spaceship: 0x009e73,
+    gun: 0xcc79a7,
+    unlabelled: 0xc9ced6,
+    background: 0x14171c,
+    outside: 0x0c0e12,
+    gridLine: 0x1b1f26,
+    edge: 0x3a414c,
+    text: 0xf1f3f6,
+    accent: 0x3ecf9f,
+    trail: 0x2f7fc1,
+  },
+};
+
+/** @typedef {typeof PALETTES.light} Palette */
+
+/** Dark enough for white text, and far enough apart to tell a few people by. */
+const PEOPLE = [0xb3420e, 0x0067a3, 0x00795a, 0xa8447f, 0x6247c4, 0x8a6100, 0x0f7285, 0xb52d4b];
+
+/** @param {string} key */
+function hash(key) {
+  return new TextEncoder()
+    .encode(key)
+    .reduce((sum, byte) => Math.imul(sum ^ byte, 16777619) >>> 0, 40124229);
+}
+
+/**
+ * `percent` of the way from one colour to another.
+ * @type {(from: number, to: number, percent: number) => number}
+ */
+export function mix(from, to, percent) {
+  /** @type {(shift: number) => number} */
+  const channel = (shift) => {
+    const sum = ((from >> shift) & 255) * (100 - percent) + ((to >> shift) & 255) * percent;
+    return Math.floor((sum + 50) / 100) << shift;
+  };
+  return channel(16) | channel(8) | channel(0);
+}
+
+/**
+ * What tells one object from another.
+ * @type {(object: LifeObject) => string}
+ */
+export const objectKey = (object) => object.apgcode ?? object.name ?? "";
+
+/** @type {(object: LifeObject, theme: Theme) => number} */
+export function objectColour(object, theme) {
+  const step = (hash(objectKey(object)) % 7) - 3;
+  return mix(PALETTES[theme][object.kind], step > 0 ? 0xffffff : 0, 12 * Math.abs(step));
+}
+
+/** @type {(name: string) => number} */
+export const personColour = (name) => PEOPLE[(hash(name) >>> 8) % PEOPLE.length];
+
+/** @type {(colour: number, opacity?: number) => string} */
+export const css = (colour, opacity = 1) =>
+  `rgb(${colour >> 16} ${(colour >> 8) & 255} ${colour & 255} / ${opacity})`;

@@ -1,0 +1,63 @@
+/* Where names go. Each tries the four sides of its structure, and is left out if it would leave the
+ * screen or cover cells or another name. Those that come first win. */
+
+import { centreOf, covers, distance, grown, overlaps } from "./geometry.js";
+
+/** @import {Box} from "./types.js" */
+
+/**
+ * @typedef {object} Name
+ * @property {string} text
+ * @property {number} width
+ * @property {number} height
+ * @property {Box} anchor Its structure, on the screen.
+ * @property {number} side Where it was last put, and tries first: 0 to 3.
+ * @property {number} spacing No name with the same text may be nearer than this.
+ */
+
+const GAP = 3;
+
+/** @type {(name: Name, side: number) => Box} */
+function beside({ anchor, width, height }, side) {
+  const middle = centreOf(anchor);
+  const [x, y] = [
+    [middle.x - width / 2, anchor.y + anchor.height + GAP],
+    [middle.x - width / 2, anchor.y - height - GAP],
+    [anchor.x + anchor.width + GAP, middle.y - height / 2],
+    [anchor.x - width - GAP, middle.y - height / 2],
+  ][side];
+  return { x, y, width, height };
+}
+
+/**
+ * @template {Name} N
+ * @param {N[]} names In order of importance. The `side` of those that find room is updated.
+ * @param {Box} area
+ * @param {(box: Box) => boolean} hidesCells
+ * @param {number} limit
+ * @returns {{name: N, box: Box}[]}
+ */
+export function placeNames(names, area, hidesCells, limit) {
+  /** @type {{name: N, box: Box}[]} */
+  const placed = [];
+  /** @type {(box: Box) => boolean} */
+  const isFree = (box) => {
+    const room = grown(box, 2);
+    return covers(area, box) && !placed.some((other) => overlaps(other.box, room)) &&
+      !hidesCells(box);
+  };
+  /** @type {(name: N) => boolean} */
+  const repeats = ({ text, anchor, spacing }) =>
+    placed.some(({ name }) => name.text === text && distance(name.anchor, anchor) < spacing);
+
+  for (const name of names) {
+    if (placed.length < limit && !repeats(name)) {
+      const side = [name.side, 0, 1, 2, 3].find((each) => isFree(beside(name, each)));
+      if (side !== undefined) {
+        name.side = side;
+        placed.push({ name, box: beside(name, side) });
+      }
+    }
+  }
+  return placed;
+}

@@ -1,0 +1,38 @@
+/* The grid part of a rule's text, and the bits of a neighbourhood. */
+
+/** Golly's letter for each topology. */
+const LETTERS = { plane: "P", torus: "T", klein: "K", cross: "C", sphere: "S" };
+
+/** @typedef {keyof typeof LETTERS} Topology */
+
+export const TOPOLOGIES = /** @type {Topology[]} */ (Object.keys(LETTERS));
+
+/** @type {(rule: string) => string} */
+export const withoutGrid = (rule) => rule.split(":")[0];
+
+/**
+ * A rule on the grid of another.
+ * @type {(rule: string, other: string) => string}
+ */
+export const onGridOf = (rule, other) => withoutGrid(rule) + other.slice(withoutGrid(other).length);
+
+/**
+ * @param {string} rule
+ * @param {Topology | null} topology Null for the unbounded plane.
+ * @param {number} width
+ * @param {number} height
+ */
+export function withGrid(rule, topology, width, height) {
+  if (!topology) {
+    return withoutGrid(rule);
+  }
+  const size = topology === "sphere" ? width : `${width}${topology === "klein" ? "*" : ""},${height}`;
+  return `${withoutGrid(rule)}:${LETTERS[topology]}${size}`;
+}
+
+/**
+ * The nine cells of a neighbourhood, row by row. The centre is null.
+ * @type {(index: number) => (boolean | null)[]}
+ */
+export const neighbourhoodCells = (index) =>
+  [128, 64, 32, 16, 0, 8, 4, 2, 1].map((bit) => (bit === 0 ? null : (index & bit) !== 0));

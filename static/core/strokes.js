@@ -1,0 +1,90 @@
+/* Cells drawn by hand. Each is shown at once and sent with the next batch; it is forgotten when a
+ * frame includes its batch, or when the server refuses it. */
+
+import { Signal } from "./signal.js";
+import { throttle } from "./throttle.js";
+
+/** @import {Cell, Edit} from "./types.js" */
+
+/**
+ * @typedef {object} Mark
+ * @property {Cell} cell
+ * @property {boolean} alive
+ * @property {object} stroke Marks with the same one are undone together.
+ * @property {number} revision Its batch's; Infinity until the server has answered.
+ */
+
+/** The most that a painter may change in one request. */
+export const BATCH_CELLS = 4096;
+
+export class Strokes {
+  /** What to draw over the latest frame, by cell. */
+  marks = new Signal(/** @type {Map<string, Mark>} */ (new Map()));
+
+  /** @type {Mark[]} */
+  #unsent = [];
+  #shownRevision = -1;
+  #send;
+  #flush;
+
+  /**
+   * @param {(edit: Edit, stroke: object) => Promise<number | null>} send Gives the edit's revision,
+   *   or null if it was refused.
+   */
+  constructor(send, restMs = 150) {
+    this.#send = send;
+    this.#flush = throttle(restMs, () => this.#sendBatch());
+  }
+
+  /**
+   * Start a stroke that draws or erases.
+   * @param {boolean} alive
+   * @returns {(cells: Cell[]) => void} Adds cells to it.
+   */
+  begin(alive) {
+    const stroke = {};
+    return (cells) => {
+      const marks = this.marks.value;
+      for (const cell of cells) {
+        if (marks.get(String(cell))?.stroke !== stroke) {
+          const mark = { cell, alive, stroke, revision: Infinity };
+          marks.set(String(cell), mark);
+          this.#unsent.push(mark);
+        }
+      }
+      this.marks.publish(marks);
+      this.#flush();
+    };
+  }
+
+  /**
+   * A frame of this revision is on the screen.
+   * @param {number} revision
+   */
+  shown(revision) {
+    this.#shownRevision = revision;
+    const marks = this.marks.value;
+    const done = [...marks].filter(([, mark]) => mark.revision <= revision);
+    if (done.length > 0) {
+      done.forEach(([key]) => marks.delete(key));
+      this.marks.publish(marks);
+    }
+  }
+
+  async #sendBatch() {
+    if (this.#unsent.length === 0) {
+      return;
+    }
+    const [{ stroke, alive }] = this.#unsent;
+    const others = this.#unsent.findIndex((mark) => mark.stroke !== stroke);
+    const batch = this.#unsent.splice(0, Math.min(others < 0 ? Infinity : others, BATCH_CELLS));
+
+    const cells = batch.map((mark) => mark.cell);
+    const revision = await this.#send({ op: alive ? "set" : "clear", cells }, stroke);
+    batch.forEach((mark) => (mark.revision = revision ?? -Infinity));
+    this.shown(this.#shownRevision);
+    if (this.#unsent.length > 0) {
+      this.#flush();
+    }
+  }
+}

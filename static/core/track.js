@@ -1,0 +1,44 @@
+/* Where a structure is, without the wobble of its phases: the smallest box that has held it so far,
+ * moving at its steady speed. Names and the following camera ride on it. */
+
+import { centreOf, distance, union } from "./geometry.js";
+
+/** @import {Box, Motion} from "./types.js" */
+
+export class Track {
+  /** @type {Box} */
+  #box;
+  #generation;
+  #velocity;
+
+  /**
+   * @param {Box & Motion} structure
+   * @param {number} generation
+   */
+  constructor({ x, y, width, height, period, dx, dy }, generation) {
+    this.#box = { x, y, width, height };
+    this.#generation = generation;
+    this.#velocity = { x: dx / period, y: dy / period };
+  }
+
+  /** @type {(generation: number) => Box} */
+  at(generation) {
+    const elapsed = generation - this.#generation;
+    const { x, y, width, height } = this.#box;
+    return { x: x + this.#velocity.x * elapsed, y: y + this.#velocity.y * elapsed, width, height };
+  }
+
+  /**
+   * Take in where the structure is now. One that has jumped, across a seam, starts afresh.
+   * @param {Box} box
+   * @param {number} generation
+   * @returns {Box} The steady box.
+   */
+  update(box, generation) {
+    const expected = this.at(generation);
+    const jumped = distance(centreOf(box), centreOf(expected)) > 2 + expected.width / 2;
+    this.#box = union(box, jumped ? box : expected);
+    this.#generation = generation;
+    return this.#box;
+  }
+}

@@ -1,0 +1,90 @@
+/* The shapes of what the REST API sends and takes, as far as the page uses them. */
+
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+/** @typedef {[x: number, y: number]} Cell */
+/** @typedef {"none" | "viewer" | "painter" | "editor" | "owner"} Role */
+/** @typedef {"still_life" | "oscillator" | "spaceship" | "gun"} Kind */
+/** @typedef {"light" | "dark"} Theme */
+/** @typedef {{code: string, detail: string}} Notice */
+/** @typedef {{op: "set" | "clear" | "place" | "soup", [field: string]: unknown}} Edit */
+
+/**
+ * @typedef {object} State
+ * @property {string} name
+ * @property {string} title
+ * @property {string} rule
+ * @property {(Box & {topology: string}) | null} grid
+ * @property {number} generation
+ * @property {number} revision
+ * @property {number} population
+ * @property {Box | null} bounds
+ * @property {boolean} running
+ * @property {number | "max"} speed
+ * @property {"forward" | "reverse"} direction
+ * @property {{after: number, max_age?: number, density?: number, box?: Box} | null} reseed
+ * @property {{oldest: number, newest: number}} history
+ * @property {{kind: string, progress: number} | null} work
+ * @property {Notice | null} error
+ * @property {Role} guest
+ * @property {Role} role The caller's own.
+ * @property {number} viewers
+ */
+
+/**
+ * A kind of thing, such as the glider.
+ * @typedef {{apgcode: string | null, name: string | null, kind: Kind}} LifeObject
+ */
+
+/**
+ * One of them on a board.
+ * @typedef {LifeObject & Box & Motion & {id: number, population: number}} Structure
+ */
+
+/** @typedef {{period: number, dx: number, dy: number}} Motion */
+/** @typedef {LifeObject & {count: number}} Tally */
+
+/**
+ * @typedef {object} Census
+ * @property {number} population
+ * @property {number} unlabelled
+ * @property {Tally[]} objects
+ * @property {{name: string, count: number}[]} constellations
+ */
+
+/**
+ * @typedef {object} Entry
+ * @property {number} revision
+ * @property {number} generation
+ * @property {string} time
+ * @property {string | null} author
+ * @property {string} summary
+ * @property {"live" | "undone" | "superseded"} status
+ */
+
+/** @typedef {{label: string, generation: number}} Bookmark */
+/** @typedef {{id: number, name: string, x: number, y: number}} Cursor */
+
+/**
+ * @typedef {object} Pattern A row of the library.
+ * @property {string} id
+ * @property {string} name
+ * @property {string} category
+ * @property {string | null} [note]
+ * @property {string | null} [discoverer]
+ */
+
+/**
+ * @typedef {object} Fate
+ * @property {Exclude<Kind, "gun"> | "dies" | "settles" | "grows" | "unknown"} fate
+ * @property {number | null} lifespan
+ * @property {Tally[] | null} objects
+ * @property {number | null} [population]
+ * @property {number | null} [period]
+ * @property {number | null} [dx]
+ * @property {number | null} [dy]
+ * @property {string | null} [name]
+ * @property {{order: "linear" | "quadratic", period: number} | null} [growth]
+ */
+
+export {};

@@ -1,0 +1,85 @@
+/* The page's words, in the browser's language. A message may hold {placeholders}; one that depends
+ * on {count} has a form for each of its language's plural categories. */
+
+import { stored } from "../ui/preferences.js";
+import * as english from "./en.js";
+
+/** @typedef {keyof typeof english.messages} Key */
+/** @typedef {string | ({other: string} & Partial<Record<Intl.LDMLPluralRule, string>>)} Message */
+/** @typedef {Record<Key, Message>} Messages */
+
+export const LANGUAGES = { en: "English", fr: "Français", uk: "Українська" };
+
+const choice = stored("language", "");
+
+/** The user's choice, else the first of the browser's languages that the page speaks. */
+export const language = [choice.value, ...navigator.languages]
+  .map((tag) => tag.split("-")[0])
+  .find((code) => Object.hasOwn(LANGUAGES, code)) ?? "en";
+
+/** @type {{messages: Messages, names: Record<string, string>}} */
+const { messages, names } = language === "en" ? english : await import(`./${language}.js`);
+const objectNames = new Map(Object.entries(names));
+
+document.documentElement.lang = language;
+
+/** @param {string} code */
+export function chooseLanguage(code) {
+  choice.value = code;
+  location.reload();
+}
+
+const plurals = new Intl.PluralRules(language);
+const exact = new Intl.NumberFormat(language);
+const compact = new Intl.NumberFormat(language, { notation: "compact" });
+const scientific = new Intl.NumberFormat(language, { notation: "scientific" });
+
+/** @type {(value: number) => string} */
+export const number = (value) => (Number.isSafeInteger(Math.round(value)) ? exact : scientific)
+  .format(value);
+
+/**
+ * In a few characters, however large it is.
+ * @type {(value: number) => string}
+ */
+export const shortNumber = (value) =>
+  (value < 1e4 ? exact : value < 1e15 ? compact : scientific).format(value);
+
+/**
+ * @param {Key} key
+ * @param {Record<string, string | number>} values
+ */
+export function t(key, values = {}) {
+  const message = messages[key];
+  const text = typeof message === "string"
+    ? message
+    : (message[plurals.select(Number(values.count))] ?? message.other);
+  return text.replace(/\{(\w+)\}/g, (_, name) => {
+    const value = values[name];
+    return typeof value === "number" ? number(value) : value;
+  });
+}
+
+/**
+ * For a word from the server, such as a category, that may be newer than these translations.
+ * @type {(group: string, word: string) => string}
+ */
+export function term(group, word) {
+  const key = `${group}.${word}`;
+  return Object.hasOwn(messages, key) ? t(/** @type {Key} */ (key)) : word.replaceAll("_", " ");
+}
+
+/**
+ * Common objects have a name in each language; others keep their English one, or their apgcode.
+ * @type {(object: {name?: string | null, apgcode?: string | null}) => string}
+ */
+export const nameOf = ({ name, apgcode }) =>
+  name ? (objectNames.get(name) ?? name) : (apgcode ?? "");
+
+/**
+ * The English names whose translation holds some text, for searching the library.
+ * @type {(text: string) => string[]}
+ */
+export const englishNames = (text) => [...objectNames]
+  .filter(([, local]) => local.toLowerCase().includes(text.toLowerCase()))
+  .map(([name]) => name);

@@ -1,0 +1,64 @@
+/* The lobby: a live board to show what this is, ways to start one, and the boards that exist. */
+
+import { Signal, observe } from "../core/signal.js";
+import { t } from "../i18n/index.js";
+import { adminToken, serverApi } from "../net/access.js";
+import { Api, ROOT } from "../net/api.js";
+import { appearanceFields } from "../ui/appearance.js";
+import { button, field, iconButton, menu } from "../ui/controls.js";
+import { openForm } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { quietly, toasts } from "../ui/toast.js";
+import { acceptDrops } from "../ui/transfer.js";
+import { boardList, watchSessions } from "./boards.js";
+import { openCreate, presetList } from "./create.js";
+import { showcase } from "./showcase.js";
+
+function openAdmin() {
+  const token = h("input", { type: "password", autocomplete: "off", value: adminToken.value });
+  async function submit() {
+    await new Api("", token.value.trim() || null).get("/sessions", { limit: 1 });
+    adminToken.value = token.value.trim();
+  }
+  openForm({ title: t("admin"), action: t("save"), submit }, field(t("admin"), token, t("admin.hint")));
+}
+
+const { sessions, more, reachable, refresh } = watchSessions();
+observe(() => adminToken.value, refresh);
+
+const about = new Signal({ version: "", create: "anyone" });
+serverApi().get("/").then((reply) => (about.value = reply), quietly);
+const mayCreate = () => about.value.create === "anyone" || adminToken.value !== "";
+
+const live = showcase(sessions);
+acceptDrops((file) => openCreate("file", file));
+
+document.body.append(
+  h("header", { class: "masthead" },
+    h("p", { class: "brand" }, h("img", { class: "logo", src: new URL("static/icon.svg", ROOT), alt: "" }), "lifed"),
+    menu(iconButton("settings", t("menu.view"), null),
+      h("div", { class: "stack padded" }, appearanceFields()),
+      h("hr"),
+      button(t("admin"), openAdmin, { icon: "key", class: "item" }))),
+  h("main", {},
+    h("section", { class: "hero" },
+      h("div", { class: "pitch" },
+        h("h1", {}, t("lobby.headline")),
+        h("p", {}, t("lobby.pitch")),
+        h("div", { class: "row wrap" },
+          live.link,
+          button(t("lobby.new"), () => openCreate("empty"), { icon: "plus", hidden: () => !mayCreate() }))),
+      live.element),
+    h("section", {},
+      h("h2", {}, t("lobby.start")),
+      h("div", {}, () => (mayCreate()
+        ? presetList()
+        : h("p", { class: "row muted" }, t("admin.only"), button(t("admin"), openAdmin, { icon: "key" }))))),
+    h("section", {},
+      h("h2", {}, t("lobby.boards")),
+      h("p", { class: "problem", role: "status" }, () => !reachable.value && t("status.offline")),
+      boardList(sessions),
+      button(t("more"), () => more.value?.(), { hidden: () => !more.value }))),
+  h("footer", {}, () => `lifed ${about.value.version}`),
+  toasts,
+);

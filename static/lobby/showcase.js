@@ -1,0 +1,47 @@
+/* The live board at the top of the lobby: the demo, or else any that is playing. */
+
+import { Signal, computed, detached, observe } from "../core/signal.js";
+import { kioskBox } from "../core/view.js";
+import { t } from "../i18n/index.js";
+import { boardUrl } from "../net/api.js";
+import { Watch } from "../net/watch.js";
+import { Stage } from "../stage/stage.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { apiFor } from "./boards.js";
+
+/** @import {State} from "../core/types.js" */
+
+const KINDS = /** @type {const} */ (["still_life", "oscillator", "spaceship", "gun"]);
+
+/** @type {(element: HTMLElement, state: State) => void} */
+function play(element, state) {
+  const watch = new Watch(apiFor(state.name), state);
+  const canvas = h("canvas");
+  const area = h("div", { class: "area" });
+  const generation = computed(() => (watch.frame.value ?? state).generation);
+  element.append(
+    h("a", { class: "screen", href: boardUrl(state.name), "aria-label": state.title || state.name }, canvas, area),
+    h("figcaption", {},
+      h("ul", { class: "families" }, KINDS.map((kind) => h("li", { "data-kind": kind }, t(`kinds.${kind}`)))),
+      h("small", {}, () => t("generation.short", { generation: generation.value }))));
+  new Stage(canvas, area, watch).fit(kioskBox(state));
+}
+
+/** @param {Signal<State[] | null>} sessions */
+export function showcase(sessions) {
+  const started = new Signal(false);
+  const element = h("figure", { class: "card showcase", hidden: () => sessions.value !== null && !started.value });
+  const link = h("a", { class: "button primary", hidden: true }, icon("play"), t("lobby.watch"));
+
+  observe(() => sessions.value, (states) => {
+    const playing = states?.filter((state) => state.running) ?? [];
+    const chosen = playing.find((state) => state.name === "demo") ?? playing[0];
+    if (chosen && !started.value) {
+      started.value = true;
+      fill(link, { hidden: false, href: boardUrl(chosen.name) });
+      detached(() => play(element, chosen));
+    }
+  });
+  return { element, link };
+}

@@ -1,0 +1,96 @@
+/* The REST client. Every URL hangs from this file's own, so any path prefix works. */
+
+/** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
+
+/** Where the lobby is. */
+export const ROOT = new URL("../../", import.meta.url);
+
+/** @type {(name: string) => URL} */
+export const boardUrl = (name) => new URL(`s/${encodeURIComponent(name)}`, ROOT);
+
+/** A refusal. Status 0 means that no answer came. */
+export class ApiError extends Error {
+  /**
+   * @param {number} status
+   * @param {{code?: string, detail?: string}} problem
+   */
+  constructor(status, problem = {}) {
+    super(problem.detail ?? "");
+    this.status = status;
+    this.code = problem.code;
+  }
+}
+
+/** @type {(error: unknown) => number} */
+export const statusOf = (error) => (error instanceof ApiError ? error.status : 0);
+
+export class Api {
+  /**
+   * @param {string} base Under /api/v1, such as "/sessions/demo".
+   * @param {string | null} key
+   * @param {() => string} author
+   */
+  constructor(base = "", key = null, author = () => "") {
+    this.base = base;
+    this.key = key;
+    this.author = author;
+  }
+
+  /**
+   * @param {string} path
+   * @param {Query} query Null and undefined values are left out.
+   */
+  url(path, query = {}) {
+    const url = new URL(`api/v1${this.base}${path}`, ROOT);
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== null && value !== undefined) {
+        url.searchParams.set(name, String(value));
+      }
+    }
+    // The server keeps "+" as it is, for rules, so a space must not be spelt that way.
+    url.search = url.search.replaceAll("+", "%20");
+    return url;
+  }
+
+  /**
+   * @param {string} method
+   * @param {string} path
+   * @param {{query?: Query, body?: unknown, signal?: AbortSignal}} options A string or a Blob is
+   *   sent as it is, any other body as JSON.
+   * @throws {ApiError}
+   */
+  async request(method, path, { query, body, signal } = {}) {
+    const author = this.author();
+    const response = await fetch(this.url(path, query), {
+      method,
+      signal,
+      headers: {
+        ...(this.key && { "Lifed-Key": this.key }),
+        ...(author && method !== "GET" && { "Lifed-Author": encodeURIComponent(author) }),
+      },
+      body: typeof body === "string" || body instanceof Blob ? body : JSON.stringify(body),
+    }).catch(() => {
+      throw new ApiError(0);
+    });
+    if (!response.ok) {
+      throw new ApiError(response.status, await response.json().catch(() => ({})));
+    }
+    return response;
+  }
+
+  /** @type {(path: string, query?: Query) => Promise<any>} */
+  get(path, query) {
+    return this.send("GET", path, undefined, query);
+  }
+
+  /** @type {(method: string, path: string, body?: unknown, query?: Query) => Promise<any>} */
+  async send(method, path, body, query) {
+    const response = await this.request(method, path, { body, query });
+    return response.status === 204 ? {} : response.json();
+  }
+
+  /** @type {(path: string, query?: Query) => Promise<Blob>} */
+  async file(path, query) {
+    return (await this.request("GET", path, { query })).blob();
+  }
+}

@@ -1,0 +1,216 @@
+/* One session, watched over a WebSocket that comes back by itself. */
+
+import { Signal, observe, optional } from "../core/signal.js";
+import { throttle } from "../core/throttle.js";
+import { FrameDecoder } from "../protocol/decoder.js";
+import { pageVisible } from "../ui/preferences.js";
+import { statusOf } from "./api.js";
+
+/** @import {Cursor, Notice, Point, State} from "../core/types.js" */
+
+/** @typedef {import("../core/view.js").View & {fps: number, labels: boolean, generation?: number}} Wish */
+
+const FIRST_RETRY_MS = 250;
+const LAST_RETRY_MS = 4000;
+
+/** A socket that has been silent for this long is asked for a frame, and dropped after twice it. */
+const SILENCE_MS = 20_000;
+
+/** Sockets that must fail while REST works before the proxy is blamed. */
+const FAILURES_TO_BLAME_PROXY = 3;
+
+/**
+ * Why there is no way into a session, if an HTTP status says so.
+ * @param {number} status
+ */
+export const refusalOf = (status) =>
+  (status === 404 ? "deleted" : status === 401 || status === 403 ? "denied" : null);
+
+export class Watch {
+  status = new Signal(
+    /** @type {"connecting" | "live" | "offline" | "proxy" | "deleted" | "denied"} */ ("connecting"));
+  /** @type {Signal<FrameDecoder | null>} Changes in place. */
+  frame = optional();
+  /** @type {Signal<number | null>} The generation that this viewer alone is looking at. */
+  past = optional();
+  /** @type {Signal<Notice | null>} Why the view cannot be shown. */
+  problem = optional();
+  /** Other people's. */
+  cursors = new Signal(/** @type {Cursor[]} */ ([]));
+  viewers = new Signal(1);
+
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {Wish | null} */
+  #wish = null;
+  #cursor = {};
+  #ownId = -1;
+  #statesHeard = 0;
+  #failures = 0;
+  #failuresWithRest = 0;
+  #timer = 0;
+
+  /**
+   * Connects at the first call of `show`.
+   * @param {import("./api.js").Api} api
+   * @param {State} state
+   */
+  constructor(api, state) {
+    this.api = api;
+    this.state = new Signal(state);
+    addEventListener("online", () => this.#revive());
+    addEventListener("offline", () => this.#socket && this.#lost());
+    observe(() => pageVisible.value, (visible) => visible && this.#revive());
+  }
+
+  /** @param {Wish} wish */
+  show(wish) {
+    const first = this.#wish === null;
+    const changed = JSON.stringify(wish) !== JSON.stringify(this.#wish);
+    this.#wish = wish;
+    if (first) {
+      queueMicrotask(() => this.#connect());
+    } else if (changed) {
+      this.#sendView();
+    }
+  }
+
+  /** @type {(cell: Point | null, name: string) => void} */
+  point(cell, name) {
+    this.#cursor = { x: null, y: null, ...cell, name };
+    this.#sendCursor();
+  }
+
+  #sendView = throttle(40, () => this.#send({ type: "view", ...this.#wish }));
+  #sendCursor = throttle(80, () => this.#send({ type: "cursor", ...this.#cursor }));
+
+  /** @param {object} message */
+  #send(message) {
+    if (this.#socket?.readyState === WebSocket.OPEN) {
+      this.#socket.send(JSON.stringify(message));
+    }
+  }
+
+  /**
+   * Take the state from a REST reply. If the socket has told one meanwhile, either may be the
+   * newer, so it is read again.
+   * @template {Omit<State, "role">} Reply
+   * @param {Promise<Reply>} request
+   */
+  async adopt(request) {
+    const heard = this.#statesHeard;
+    const reply = await request;
+    if (heard === this.#statesHeard) {
+      this.#statesHeard++;
+      this.state.value = { ...this.state.value, ...reply };
+    } else {
+      this.refresh();
+    }
+    return reply;
+  }
+
+  /** Read what frames do not tell, such as the bounds and the span of the history. */
+  refresh = throttle(200, () => this.status.value === "live" &&
+    this.adopt(this.api.get("")).catch(() => "The socket will say what is wrong."));
+
+  #connect() {
+    this.#drop();
+    const wish = this.#wish;
+    const url = this.api.url("/stream", { ...wish });
+    url.protocol = url.protocol.replace("http", "ws");
+    const { key } = this.api;
+    const socket = new WebSocket(url, ["lifed.v1", ...(key ? [`lifed.key.${key}`] : [])]);
+    const decoder = new FrameDecoder();
+
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => this.#wish !== wish && this.#sendView();
+    socket.onclose = () => this.#lost();
+    socket.onmessage = ({ data }) => {
+      this.#expectNews();
+      if (typeof data === "string") {
+        this.#hear(JSON.parse(data));
+      } else {
+        this.#decode(decoder, data);
+      }
+    };
+    this.#socket = socket;
+    this.#expectNews();
+  }
+
+  /** @type {(decoder: FrameDecoder, data: ArrayBuffer) => void} */
+  #decode(decoder, data) {
+    try {
+      decoder.decode(data);
+    } catch (error) {
+      this.#lost();
+      throw error;
+    }
+    this.#failures = this.#failuresWithRest = 0;
+    this.problem.value = null;
+    this.frame.publish(decoder);
+  }
+
+  /** @param {any} message */
+  #hear({ type, ...message }) {
+    if (type === "state") {
+      this.#statesHeard++;
+      this.#ownId = message.viewer;
+      this.state.value = message;
+      this.status.value = "live";
+    } else if (type === "presence") {
+      this.viewers.value = message.viewers;
+      this.cursors.value = message.cursors
+        .filter((/** @type {Cursor} */ { id, name }) => id !== this.#ownId && name);
+    } else if (type === "error") {
+      this.problem.value = message;
+    }
+  }
+
+  /** A network that has gone closes nothing, and a page cannot see pings; so silence is probed. */
+  #expectNews(patienceMs = SILENCE_MS) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#sendView();
+      this.#timer = setTimeout(() => this.#lost(), SILENCE_MS);
+    }, patienceMs);
+  }
+
+  /** After a sleep or a change of network, find out at once whether the socket still works. */
+  #revive() {
+    if (this.#socket) {
+      this.#expectNews(0);
+    } else if (["offline", "proxy"].includes(this.status.value)) {
+      this.#connect();
+    }
+  }
+
+  #drop() {
+    clearTimeout(this.#timer);
+    if (this.#socket) {
+      this.#socket.onopen = this.#socket.onclose = this.#socket.onmessage = null;
+      this.#socket.close();
+      this.#socket = null;
+    }
+  }
+
+  /** A browser does not say why a socket failed, so REST is asked. */
+  async #lost() {
+    this.#drop();
+    this.problem.value = null;
+    this.cursors.value = [];
+    const signal = AbortSignal.timeout(SILENCE_MS);
+    const answer = await this.api.request("GET", "", { signal }).then(() => 200, statusOf);
+    if (this.#socket) {
+      return;
+    }
+    this.#failuresWithRest = answer === 200 ? this.#failuresWithRest + 1 : 0;
+    const refusal = refusalOf(answer);
+    this.status.value =
+      refusal ?? (this.#failuresWithRest >= FAILURES_TO_BLAME_PROXY ? "proxy" : "offline");
+    if (!refusal) {
+      // At random, so that a class does not come back all at once.
+      const delayMs = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LAST_RETRY_MS);
+      this.#timer = setTimeout(() => this.#connect(), delayMs * (0.75 + Math.random() / 2));
+    }
+  }
+}

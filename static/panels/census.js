@@ -1,0 +1,135 @@
+/* The census: what is on the board, counted. A row finds its objects, and opens a card about them. */
+
+import { centreOf, distance } from "../core/geometry.js";
+import { PALETTES, css, objectColour, objectKey } from "../core/palette.js";
+import { computed, observe, optional } from "../core/signal.js";
+import { shipSpeed } from "../core/speed.js";
+import { throttle } from "../core/throttle.js";
+import { nameOf, number, t } from "../i18n/index.js";
+import { button, facts, iconButton, section } from "../ui/controls.js";
+import { h, list } from "../ui/dom.js";
+import { icon, objectPicture } from "../ui/icons.js";
+import { pageVisible, theme } from "../ui/preferences.js";
+import { attempt, quietly } from "../ui/toast.js";
+
+/** @import {Page} from "../board/main.js" */
+/** @import {Signal} from "../core/signal.js" */
+/** @import {Census, LifeObject, Structure, Tally} from "../core/types.js" */
+
+const REST_MS = 500;
+const MAX_ROWS = 200;
+const KINDS = /** @type {const} */ (["gun", "spaceship", "oscillator", "still_life"]);
+
+/**
+ * Pick one of an object's structures and bring it into view: the next after `previous`, or else
+ * the nearest.
+ * @type {(page: Page, object: LifeObject, previous?: Structure) => Promise<void>}
+ */
+async function find({ session, stage, editor }, object, previous) {
+  const { visible, centre } = stage.camera.value;
+  const query = object.apgcode ? { apgcode: object.apgcode } : { kind: object.kind };
+  const reply = await attempt(() => session.survey("/structures", query, visible));
+  /** @type {Structure[]} */
+  const all = reply?.structures.filter((/** @type {Structure} */ each) =>
+    objectKey(each) === objectKey(object)) ?? [];
+  /** @type {(structure: Structure) => number} */
+  const remoteness = (structure) => distance(centreOf(structure), centre);
+  const [found] = previous
+    ? [...all.filter(({ id }) => id > previous.id), ...all]
+    : all.sort((a, b) => remoteness(a) - remoteness(b));
+  if (found) {
+    editor.picked.value = found;
+    stage.reveal(found, previous !== undefined);
+  }
+}
+
+/** @type {(page: Page, structure: Structure) => HTMLElement} */
+function objectCard(page, structure) {
+  const { apgcode, kind, period, population } = structure;
+  const ship = kind === "spaceship" && shipSpeed(structure);
+  const rule = page.session.state.rule.split(":")[0].toLowerCase().replace("/", "");
+  const href = `https://catagolue.hatsya.com/object/${apgcode}/${encodeURIComponent(rule)}`;
+
+  return h("div", { class: "object-card stack" },
+    h("div", { class: "row" },
+      objectPicture(structure),
+      h("div", { class: "grow" },
+        h("h2", {}, structure.name ? nameOf(structure) : t("census.unnamed")),
+        h("p", { class: "muted" }, t(`kind.${kind}`))),
+      iconButton("close", t("close"), () => (page.editor.picked.value = null))),
+    facts([
+      [t("fact.period"), period > 1 && number(period)],
+      [t("fact.speed"), ship && `${ship.speed} ${t(`heading.${ship.heading}`)}`],
+      [t("fact.cells"), number(population)],
+      ["apgcode", apgcode && h("code", {}, apgcode)],
+    ]),
+    h("div", { class: "row wrap" },
+      button(t("census.next"), () => find(page, structure, structure)),
+      ship && button(t("census.follow"), () => page.stage.follow(structure), { icon: "follow" }),
+      apgcode && h("a", { class: "button", href, target: "_blank", rel: "noreferrer" },
+        "Catagolue", icon("external"))));
+}
+
+/** @type {(page: Page, tally: Readonly<Signal<Tally>>, most: () => number) => HTMLElement} */
+function tallyRow(page, tally, most) {
+  const object = tally.value;
+  const picked = () => page.stage.highlight.value === objectKey(object);
+  return h("li", {}, h("button", {
+    type: "button",
+    class: "tally",
+    "aria-pressed": picked,
+    "--colour": () => css(objectColour(object, theme.value)),
+    "--share": () => tally.value.count / most(),
+    onclick: () => (picked() ? (page.editor.picked.value = null) : find(page, object)),
+  },
+  objectPicture(object),
+  h("span", { class: "tally-name" }, nameOf(object)),
+  h("strong", {}, () => number(tally.value.count))));
+}
+
+/** @type {import("./panel.js").Panel} */
+export function censusPanel(page, open) {
+  const { session, stage, editor } = page;
+  /** @type {Signal<(Census & {whole: boolean}) | null>} */
+  const census = optional();
+  const count = throttle(REST_MS, () => session.survey("/census", {}, stage.camera.value.visible)
+    .then((reply) => (census.value = reply), quietly));
+  observe(() => open.value && pageVisible.value && session.watch.frame.value, (due) => due && count());
+
+  const objects = () => census.value?.objects ?? [];
+  const most = computed(() => objects().reduce((max, tally) => Math.max(max, tally.count), 1));
+  const total = () => objects().reduce((sum, tally) => sum + tally.count, 0);
+  const named = () => {
+    const { population = 0, unlabelled = 0 } = census.value ?? {};
+    return population && 1 - unlabelled / population;
+  };
+  const summary = () => (census.value?.population === 0
+    ? t("census.empty")
+    : t("census.named", { percent: Math.floor(100 * named()) }));
+
+  /** @param {(typeof KINDS)[number]} kind */
+  function family(kind) {
+    const rows = () => objects().filter((tally) => tally.kind === kind).slice(0, MAX_ROWS);
+    const element = section(t(`kinds.${kind}`),
+      list(h("ul"), rows, objectKey, (tally) => tallyRow(page, tally, () => most.value)));
+    return h("div", {
+      class: "family",
+      hidden: () => rows().length === 0,
+      "--colour": () => css(PALETTES[theme.value][kind]),
+    }, element);
+  }
+
+  const groups = () => census.value?.constellations ?? [];
+  return h("div", { class: "stack loose" },
+    h("div", { class: "pinned", hidden: () => !editor.picked.value },
+      () => editor.picked.value && objectCard(page, editor.picked.value)),
+    h("div", { class: "census-summary", hidden: () => !census.value },
+      h("h2", {}, () => t("census.total", { count: total() })),
+      h("p", { class: "muted" }, summary),
+      h("div", { class: "meter", "--share": named }),
+      h("small", { hidden: () => census.value?.whole }, t("census.partial"))),
+    KINDS.map(family),
+    h("div", { hidden: () => groups().length === 0 }, section(t("census.constellations"),
+      list(h("ul", { class: "chips" }), groups, (group) => group.name, (group) =>
+        h("li", {}, nameOf(group.value), h("strong", {}, () => number(group.value.count)))))));
+}

@@ -1,0 +1,103 @@
+/* The history: bookmarks, who has done what, and taking it back. */
+
+import { css, personColour } from "../core/palette.js";
+import { observe } from "../core/signal.js";
+import { language, t } from "../i18n/index.js";
+import { author } from "../ui/author.js";
+import { button, form, iconButton, section } from "../ui/controls.js";
+import { h, list } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { attempt } from "../ui/toast.js";
+
+/** @import {Session} from "../board/session.js" */
+/** @import {Bookmark, Entry} from "../core/types.js" */
+
+const clock = new Intl.DateTimeFormat(language, { timeStyle: "short" });
+const calendar = new Intl.DateTimeFormat(language, { day: "numeric", month: "short" });
+
+/** @param {Date} time */
+const when = (time) =>
+  (time.toDateString() === new Date().toDateString() ? clock : calendar).format(time);
+
+/** @type {(name: string) => HTMLElement} */
+export const avatar = (name) =>
+  h("span", { class: "avatar", "aria-hidden": true, "--colour": css(personColour(name)) },
+    [...name][0]?.toUpperCase());
+
+/** @type {(session: Session, method: string, label: string, body?: object) => Promise<unknown>} */
+const changeBookmark = (session, method, label, body) =>
+  attempt(() => session.api.send(method, `/bookmarks/${encodeURIComponent(label)}`, body))
+    .finally(session.refreshHistory);
+
+/** @type {(session: Session, bookmark: Bookmark) => HTMLElement} */
+function bookmarkRow(session, { label, generation }) {
+  const go = () => (session.may("editor") ? session.seek({ bookmark: label }) : session.lookAt(generation));
+  return h("li", { class: "row" },
+    h("button", { type: "button", class: "item grow", onclick: go },
+      icon("bookmark"),
+      h("span", { class: "grow" }, label),
+      h("small", {}, t("generation.short", { generation }))),
+    iconButton("fork", t("bookmark.fork", { label }), () => session.fork({ bookmark: label })),
+    iconButton("trash", t("bookmark.delete", { label }), () => changeBookmark(session, "DELETE", label),
+      { hidden: () => !session.may("editor") }));
+}
+
+/** @param {Session} session */
+function bookmarks(session) {
+  const label = h("input",
+    { required: true, placeholder: t("bookmark.label"), "aria-label": t("bookmark.label") });
+
+  async function add() {
+    const generation = session.watch.past.value ?? session.generation.value;
+    if (await changeBookmark(session, "PUT", label.value, { generation })) {
+      label.value = "";
+    }
+  }
+
+  return h("div", { hidden: () => !session.may("editor") && session.bookmarks.value.length === 0 },
+    section(t("bookmarks"),
+      list(h("ul"), () => session.bookmarks.value, JSON.stringify, (row) => bookmarkRow(session, row.value)),
+      h("div", { hidden: () => !session.may("editor") },
+        form(add, h("div", { class: "row" }, label, button(t("add"), null))))));
+}
+
+/** @param {Session} session */
+function authors(session) {
+  const names = () => session.entries.value.flatMap((entry) =>
+    (entry.author && entry.status !== "undone" ? [entry.author] : []));
+  return h("div", { hidden: () => !session.may("editor") || names().length === 0 },
+    section(t("history.authors"), list(h("ul", { class: "stack tight" }), names, String, ({ value: name }) =>
+      h("li", { class: "row" },
+        avatar(name),
+        h("span", { class: "grow" }, name),
+        button(t("history.undoAll"), () => session.revise("undo", { author: name }),
+          { class: "button small", "aria-label": t("history.undoAuthor", { name }) })))));
+}
+
+/** @type {(session: Session, entry: Entry) => HTMLElement} */
+function entryRow(session, { revision, generation, time, author: name, summary, status }) {
+  const verb = status === "undone" ? "redo" : "undo";
+  const allowed = () => session.may("editor") || (session.may("painter") && name === author.value);
+  const details = [
+    name || t("history.nobody"),
+    t("generation.short", { generation }),
+    status === "live" ? when(new Date(time)) : t(`history.${status}`),
+  ];
+  return h("li", { class: `row entry ${status}` },
+    avatar(name || "?"),
+    h("div", { class: "grow" }, h("p", {}, summary), h("small", {}, details.join(" · "))),
+    iconButton(verb, `${t(`command.${verb}`)}: ${summary}`, () => session.revise(verb, { revision }),
+      { hidden: () => !allowed() }));
+}
+
+/** @type {import("./panel.js").Panel} */
+export function historyPanel({ session }, open) {
+  observe(() => open.value, session.refreshHistory);
+  return h("div", { class: "stack loose" },
+    bookmarks(session),
+    authors(session),
+    section(t("history.changes"),
+      h("p", { class: "muted", hidden: () => session.entries.value.length > 0 }, t("history.none")),
+      list(h("ol", { class: "stack tight" }), () => session.entries.value,
+        ({ revision, status }) => `${revision} ${status}`, (row) => entryRow(session, row.value))));
+}

@@ -1,0 +1,146 @@
+/* The lab: the fate of a pattern, the collisions of two, and pictures of time. */
+
+import { Signal } from "../core/signal.js";
+import { withoutGrid } from "../core/rule.js";
+import { shipSpeed } from "../core/speed.js";
+import { nameOf, number, t } from "../i18n/index.js";
+import { serverApi } from "../net/access.js";
+import { button, facts, field, form, numberInput, segmented, select } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { objectPicture } from "../ui/icons.js";
+import { theme } from "../ui/preferences.js";
+import { attempt, explain } from "../ui/toast.js";
+import { saveFile, showBlob } from "../ui/transfer.js";
+
+/** @import {Page} from "../board/main.js" */
+/** @import {Fate, Tally} from "../core/types.js" */
+/** @import {Children} from "../ui/dom.js" */
+
+const TARGETS = ["glider", "block", "blinker", "beehive", "boat", "loaf", "lwss", "eater-1"];
+const STYLES = /** @type {const} */ (["strip", "spacetime", "animation"]);
+
+/**
+ * A form whose work can be cancelled, with its result underneath.
+ * @param {string} action
+ * @param {(signal: AbortSignal) => Promise<Children>} run
+ * @param {Children[]} fields
+ */
+function experiment(action, run, ...fields) {
+  const result = new Signal(/** @type {Children} */ (null));
+
+  async function submit() {
+    const stop = new AbortController();
+    result.value = h("div", { class: "row" },
+      h("progress", { class: "grow", "aria-label": t("work") }),
+      button(t("cancel"), () => stop.abort(), { class: "button small" }));
+    result.value = await run(stop.signal).catch((error) =>
+      (stop.signal.aborted ? null : h("p", { class: "problem" }, explain(error))));
+  }
+
+  return h("div", { class: "stack loose" },
+    form(submit, ...fields, button(action, null, { class: "button primary" })),
+    h("div", { class: "stack", "aria-live": "polite" }, () => result.value));
+}
+
+/** @type {(path: string, options: Parameters<import("../net/api.js").Api["request"]>[2]) => Promise<any>} */
+const askLab = async (path, options) => (await serverApi().request("POST", `/lab/${path}`, options)).json();
+
+/** @type {(objects: Tally[]) => HTMLElement} */
+const objectChips = (objects) => h("ul", { class: "chips" }, objects.map((tally) =>
+  h("li", {}, objectPicture(tally), nameOf(tally), h("strong", {}, number(tally.count)))));
+
+/** @type {(fate: Fate) => string} */
+const verdict = ({ fate, lifespan }) => t(`fate.${fate}`, { count: lifespan ?? 0 });
+
+/** @type {(fate: Fate) => HTMLElement} */
+function fateCard(fate) {
+  const { name, population, period, dx, dy, growth, objects } = fate;
+  const cycle = growth?.period ?? period ?? 1;
+  const ship = period && (dx || dy) ? shipSpeed({ period, dx: dx ?? 0, dy: dy ?? 0 }) : null;
+  return h("div", { class: "object-card stack" },
+    h("h2", {}, verdict(fate)),
+    facts([
+      [t("fact.name"), name && nameOf({ name })],
+      [t("population"), population ? number(population) : null],
+      [t("fact.period"), cycle > 1 && number(cycle)],
+      [t("fact.speed"), ship && `${ship.speed} ${t(`heading.${ship.heading}`)}`],
+      [t("fact.growth"), growth && t(`growth.${growth.order}`)],
+    ]),
+    objects?.length ? objectChips(objects) : null);
+}
+
+/**
+ * Says whether an experiment is on the selection or on the whole board.
+ * @type {(page: Page, name: "fate" | "time") => HTMLElement}
+ */
+const scope = ({ editor }, name) =>
+  h("p", { class: "muted" }, () => t(`lab.${name}${editor.selection.value ? "Selection" : "Board"}`));
+
+/** @param {Page} page */
+function fateExperiment(page) {
+  const limit = numberInput(100_000, { min: 1 });
+  return experiment(t("lab.runFate"), async (signal) => {
+    const body = await page.editor.selectedText();
+    const query = { limit: limit.value, rule: withoutGrid(page.session.state.rule) };
+    return fateCard(await askLab("fate", { body, query, signal }));
+  }, scope(page, "fate"), field(t("lab.limit"), limit));
+}
+
+/** @param {Page} page */
+function collisionExperiment({ session, editor }) {
+  const [a, b] = [0, 1].map(() => h("input", { value: "glider", list: "targets", required: true }));
+
+  /** @param {Fate & {rle: string}} collision */
+  const row = (collision) => h("li", { class: "row collision" },
+    h("div", { class: "grow stack tight" },
+      h("p", {}, verdict(collision)),
+      collision.objects?.length ? objectChips(collision.objects) : null),
+    button(t("lab.try"), () => session.mayEdit() && attempt(() => editor.holdText(collision.rle)),
+      { class: "button small", hidden: !session.may("painter") }));
+
+  return experiment(t("lab.runCollisions"), async (signal) => {
+    const body = { a: a.value, b: b.value, rule: withoutGrid(session.state.rule) };
+    const { collisions } = await askLab("collisions", { body, signal });
+    return [h("h2", { class: "eyebrow" }, t("lab.found", { count: collisions.length })),
+      h("ol", {}, collisions.map(row))];
+  },
+  h("p", { class: "muted" }, t("lab.collisionsHint")),
+  h("div", { class: "columns" }, field(t("lab.first"), a), field(t("lab.second"), b)),
+  h("datalist", { id: "targets" }, TARGETS.map((value) => h("option", { value }))));
+}
+
+/** @param {Page} page */
+function chronogramExperiment(page) {
+  const { session, editor } = page;
+  const now = session.generation.value;
+  const from = numberInput(Math.max(session.range.oldest, now - 8));
+  const to = numberInput(now);
+  const every = numberInput("", { min: 1, required: false, placeholder: t("theme.auto") });
+  const style = select(STYLES.map((each) => [each, t(`style.${each}`)]));
+
+  return experiment(t("lab.runChronogram"), async (signal) => {
+    const format = style.value === "animation" ? "gif" : "png";
+    const span = { from: from.value, to: to.value, every: every.value || null, ...editor.selection.value };
+    const query = { ...span, style: style.value, format, theme: theme.value };
+    const blob = await (await session.api.request("GET", "/chronogram", { query, signal })).blob();
+    const image = h("img", { class: "chronogram", alt: t("lab.chronogram") });
+    showBlob(image, blob);
+    return [image,
+      button(t("download"), () => saveFile(blob, `${session.state.name}.${format}`), { icon: "download" })];
+  },
+  scope(page, "time"),
+  h("div", { class: "columns" }, field(t("lab.from"), from), field(t("lab.to"), to), field(t("lab.every"), every)),
+  field(t("lab.style"), style));
+}
+
+const EXPERIMENTS = { fate: fateExperiment, collisions: collisionExperiment, chronogram: chronogramExperiment };
+
+/** @type {import("./panel.js").Panel} */
+export function labPanel(page) {
+  const names = /** @type {(keyof typeof EXPERIMENTS)[]} */ (Object.keys(EXPERIMENTS));
+  const chosen = new Signal(names[0]);
+  return h("div", { class: "stack loose" },
+    segmented(t("tab.lab"), names.map((name) => [name, t(`lab.${name}`)]),
+      () => chosen.value, (name) => (chosen.value = name)),
+    names.map((name) => h("div", { hidden: () => chosen.value !== name }, EXPERIMENTS[name](page))));
+}

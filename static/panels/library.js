@@ -1,0 +1,73 @@
+/* The library: patterns to search, and to pick up. */
+
+import { Signal, observe } from "../core/signal.js";
+import { throttle } from "../core/throttle.js";
+import { englishNames, nameOf, t, term } from "../i18n/index.js";
+import { serverApi } from "../net/access.js";
+import { button, select } from "../ui/controls.js";
+import { h, list } from "../ui/dom.js";
+import { theme } from "../ui/preferences.js";
+import { attempt } from "../ui/toast.js";
+
+/** @import {Pattern} from "../core/types.js" */
+
+const PAGE_ROWS = 48;
+
+const CATEGORIES = [
+  "spaceship", "oscillator", "still_life", "gun", "methuselah", "puffer", "rake", "growth",
+  "evolving", "garden_of_eden",
+];
+
+/** @type {(id: string, size: number) => HTMLImageElement} */
+const patternPicture = (id, size) => h("img", {
+  alt: "",
+  loading: "lazy",
+  src: () => serverApi().url(`/patterns/${encodeURIComponent(id)}`,
+    { format: "svg", size, labels: false, theme: theme.value }),
+});
+
+/**
+ * The server knows names in English, so a translated one is looked for under its English one too.
+ * @type {(text: string, category: string, limit: number) => Promise<{patterns: Pattern[], more: boolean}>}
+ */
+async function search(text, category, limit) {
+  const replies = await Promise.all([...(text ? englishNames(text).slice(0, 2) : []), text].map((q) =>
+    serverApi().get("/patterns", { q: q || null, category: category || null, limit })));
+  const patterns = replies.flatMap((reply) => reply.patterns);
+  return { patterns, more: replies.some((reply) => reply.next !== null) };
+}
+
+/** @type {import("./panel.js").Panel} */
+export function libraryPanel({ session, editor }) {
+  const found = new Signal({ patterns: /** @type {Pattern[]} */ ([]), more: true });
+  const query = new Signal({ text: "", category: "", limit: PAGE_ROWS });
+  observe(() => query.value, throttle(150, async () => {
+    const { text, category, limit } = query.value;
+    found.value = (await attempt(() => search(text, category, limit))) ?? found.value;
+  }));
+
+  const ask = () =>
+    (query.value = { text: words.value.trim(), category: categories.value, limit: PAGE_ROWS });
+  const words = h("input",
+    { type: "search", placeholder: t("library.search"), "aria-label": t("library.search"), oninput: ask });
+  const categories = select(
+    [["", t("library.all")], ...CATEGORIES.map((id) => /** @type {const} */ ([id, term("kinds", id)]))],
+    { "aria-label": t("library.category"), onchange: ask });
+
+  /** @param {Pattern} pattern */
+  const tile = (pattern) => h("li", {}, h("button", {
+    type: "button",
+    class: "tile",
+    title: [nameOf(pattern), pattern.note, pattern.discoverer].filter(Boolean).join(" · "),
+    onclick: () => session.mayEdit() && editor.holdPattern(pattern.id),
+  }, patternPicture(pattern.id, 160), h("span", {}, nameOf(pattern))));
+
+  return h("div", { class: "stack" },
+    h("div", { class: "columns" }, words, categories),
+    h("small", {}, () => (found.value.patterns.length === 0 && !found.value.more
+      ? t("library.none")
+      : t(session.may("painter") ? "library.hint" : "refusal.role"))),
+    list(h("ul", { class: "tiles" }), () => found.value.patterns, ({ id }) => id, (row) => tile(row.value)),
+    button(t("more"), () => (query.value = { ...query.value, limit: 2 * query.value.limit }),
+      { hidden: () => !found.value.more || found.value.patterns.length === 0 }));
+}

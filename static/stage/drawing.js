@@ -1,0 +1,37 @@
+/* What every layer of the canvas draws with. */
+
+/** @import {Box} from "../core/types.js" */
+
+/**
+ * @typedef {object} Scene
+ * @property {CanvasRenderingContext2D} context In CSS pixels.
+ * @property {import("../core/camera.js").Camera} camera
+ * @property {import("../core/types.js").Theme} theme
+ * @property {import("../core/palette.js").Palette} palette
+ */
+
+/** @typedef {(scene: Scene) => void} Layer */
+
+export const FONT = "600 11.5px Inter, system-ui, sans-serif";
+export const LABEL_HEIGHT = 18;
+
+export function newContext() {
+  return /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+}
+
+/** @type {(context: CanvasRenderingContext2D, box: Box, radius: number) => void} */
+export function roundedBox(context, { x, y, width, height }, radius) {
+  context.beginPath();
+  context.roundRect(x, y, width, height, radius);
+}
+
+/** @type {(context: CanvasRenderingContext2D, text: string, box: Box, ink: string, paper: string) => void} */
+export function drawLabel(context, text, box, ink, paper) {
+  roundedBox(context, box, box.height / 2);
+  context.fillStyle = paper;
+  context.fill();
+  context.fillStyle = ink;
+  context.textAlign = "center";
+  context.textBaseline = "alphabetic";
+  context.fillText(text, box.x + box.width / 2, Math.round(box.y + box.height / 2 + 4));
+}

@@ -1,0 +1,101 @@
+/* Mouse, pen and fingers on the canvas. One pointer is offered to the tool, and pans if the tool
+ * declines; two pan and pinch; the wheel zooms about the pointer. */
+
+import { distance } from "../core/geometry.js";
+
+/** @import {Point} from "../core/types.js" */
+
+/** @typedef {(cell: Point) => void} Drag Is told each cell that the pointer reaches. */
+
+/**
+ * @typedef {object} Tool
+ * @property {(cell: Point) => Drag | null} drag
+ * @property {(point: Point, event: PointerEvent) => void} tap
+ */
+
+/** How far a press may stray and still be a tap. */
+const SLOP_PIXELS = 6;
+
+/** @type {(points: Point[]) => Point} */
+const middleOf = ([a, b = a]) => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
+
+/** @type {(stage: import("./stage.js").Stage, tool: Tool) => void} */
+export function listenToPointers(stage, tool) {
+  const { canvas } = stage;
+  /** @type {Map<number, Point>} */
+  const pressed = new Map();
+  /** @type {{start: Point, offered: boolean, moved: boolean, drag: Drag | null}} */
+  let press = { start: { x: 0, y: 0 }, offered: true, moved: true, drag: null };
+
+  /** @type {(event: MouseEvent) => Point} */
+  const pointOf = (event) => ({ x: event.clientX, y: event.clientY });
+
+  function offer() {
+    if (!press.offered) {
+      press.offered = true;
+      press.drag = tool.drag(stage.camera.value.cellAt(press.start));
+    }
+  }
+
+  /** @type {(before: Point[], after: Point[]) => void} */
+  function panAndPinch(before, after) {
+    const camera = stage.camera.value;
+    const factor = after.length > 1 ? distance(after[0], after[1]) / distance(before[0], before[1]) : 1;
+    const zoom = camera.wantedZoom * (Number.isFinite(factor) ? factor : 1);
+    stage.moveTo(camera.showing(camera.toBoard(middleOf(before)), middleOf(after), zoom));
+  }
+
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    pressed.set(event.pointerId, pointOf(event));
+    const pans = pressed.size > 1 || event.button !== 0;
+    press = { start: pointOf(event), offered: pans, moved: pans, drag: null };
+    // A finger may be the first of two, and must not draw before that is known.
+    if (event.pointerType !== "touch") {
+      stage.pointer.value = press.start;
+      offer();
+    }
+  });
+
+  canvas.addEventListener("pointermove", (event) => {
+    const point = pointOf(event);
+    if (event.pointerType !== "touch" || press.drag) {
+      stage.pointer.value = point;
+    }
+    press.moved ||= distance(point, press.start) > SLOP_PIXELS;
+    if (!pressed.has(event.pointerId) || !(press.moved || press.drag)) {
+      return;
+    }
+    const before = [...pressed.values()];
+    pressed.set(event.pointerId, point);
+    offer();
+    if (press.drag) {
+      press.drag(stage.camera.value.cellAt(point));
+    } else {
+      panAndPinch(before, [...pressed.values()]);
+    }
+  });
+
+  canvas.addEventListener("pointerup", (event) => {
+    if (pressed.delete(event.pointerId) && !press.moved) {
+      stage.pointer.value = pointOf(event);
+      offer();
+      if (!press.drag) {
+        tool.tap(pointOf(event), event);
+      }
+    }
+  });
+
+  canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
+  canvas.addEventListener("pointerleave", (event) =>
+    event.pointerType !== "touch" && (stage.pointer.value = null));
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+
+  canvas.addEventListener("wheel", (event) => {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 32);
+    // A pinch on a touchpad arrives as a slow wheel with Ctrl held.
+    const factor = 2 ** (-pixels / (event.ctrlKey ? 70 : 240));
+    stage.moveTo(stage.camera.value.zoomed(factor, pointOf(event)));
+  }, { passive: false });
+}

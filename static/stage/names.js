@@ -1,0 +1,152 @@
+/* Draws the names of structures. Few enough to read: the rare before the common, a common name not
+ * twice in one neighbourhood, and a name that is shown stays where it is for as long as it can. */
+
+import { anyAlive, structureOf } from "../core/frame.js";
+import { grown, overlaps } from "../core/geometry.js";
+import { css, mix, objectColour, objectKey } from "../core/palette.js";
+import { placeNames } from "../core/placement.js";
+import { Track } from "../core/track.js";
+import { nameOf } from "../i18n/index.js";
+import { FONT, LABEL_HEIGHT, drawLabel, roundedBox } from "./drawing.js";
+
+/** @import {Box} from "../core/types.js" */
+/** @import {FrameDecoder} from "../protocol/decoder.js" */
+/** @import {Labels} from "../protocol/labels.js" */
+/** @import {LifeObject} from "../protocol/objects.js" */
+/** @import {Scene} from "./drawing.js" */
+
+/**
+ * @typedef {object} Wants
+ * @property {Box} area Where names may go.
+ * @property {boolean} all If not, only the pointed one is named.
+ * @property {boolean} running
+ * @property {number | undefined} pointed A structure's id.
+ * @property {string | null} highlight An objectKey().
+ */
+
+const PIXELS_A_NAME = 15_000;
+const MAX_CANDIDATES = 1200;
+const MAX_CHARACTERS = 26;
+
+/** Pixels between two of the same common name. */
+const SPACING = 170;
+
+/** Below this zoom, only what is large or moves is named, and a name may cover cells. */
+const DETAIL_ZOOM = 3.5;
+const LARGE_PIXELS = 14;
+
+/** Generations that a structure must last, in play, before it is worth reading about. */
+const SETTLING = 8;
+
+/** @type {(object: LifeObject) => boolean} */
+const isLively = ({ kind }) => kind === "spaceship" || kind === "gun";
+
+export class NamePainter {
+  /** @type {Map<number, {track: Track, side: number}>} What was named last time, by id. */
+  #shown = new Map();
+  #generation = NaN;
+
+  /** The names on the screen, and where. */
+  placed = /** @type {{text: string, box: Box}[]} */ ([]);
+
+  /**
+   * The indexes of the structures that might be named, by object, the most deserving first.
+   * @type {(scene: Scene, frame: FrameDecoder, labels: Labels, wants: Wants) => [LifeObject, number[]][]}
+   */
+  #candidates({ camera }, { generation }, labels, { all, running, pointed, highlight }) {
+    const { zoom, visible } = camera;
+    const patient = running && Math.abs(generation - this.#generation) < SETTLING;
+    /** @type {Map<LifeObject, number[]>} */
+    const groups = new Map();
+    for (let index = 0, room = MAX_CANDIDATES; index < labels.count; index++) {
+      const { object, width, height } = labels.shape[index];
+      const id = labels.id[index];
+      const wanted = highlight === null
+        ? all && (zoom >= DETAIL_ZOOM || isLively(object) || width * zoom >= LARGE_PIXELS)
+        : objectKey(object) === highlight;
+      if (id !== pointed && !(wanted && room > 0)) {
+        continue;
+      }
+      const fleeting = patient && Math.abs(generation - labels.since[index]) < SETTLING;
+      const box = { x: labels.x[index], y: labels.y[index], width, height };
+      if (overlaps(box, visible) && (!fleeting || this.#shown.has(id))) {
+        const group = groups.get(object) ?? [];
+        groups.set(object, group);
+        group.push(index);
+        room--;
+      }
+    }
+    return [...groups].sort(([a, ofA], [b, ofB]) =>
+      Number(b.kind === "gun") - Number(a.kind === "gun") ||
+      Number(isLively(b)) - Number(isLively(a)) ||
+      ofA.length - ofB.length);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {FrameDecoder} frame
+   * @param {Labels} labels
+   * @param {Wants} wants
+   */
+  #names(scene, frame, labels, wants) {
+    const names = this.#candidates(scene, frame, labels, wants).flatMap(([object, indexes]) => {
+      const look = lookOf(scene, object);
+      return indexes.map((index) => {
+        const structure = structureOf(labels, index);
+        const before = this.#shown.get(structure.id);
+        const track = before?.track ?? new Track(structure, frame.generation);
+        const anchor = scene.camera.boxToScreen(track.update(structure, frame.generation));
+        const rank = structure.id === wants.pointed ? 0 : isLively(object) ? 1 : before ? 2 : 3;
+        return { ...look, id: structure.id, track, anchor, rank, side: before?.side ?? 0 };
+      });
+    });
+    return names.sort((a, b) => a.rank - b.rank);
+  }
+
+  /** @type {(scene: Scene, frame: FrameDecoder, wants: Wants) => void} */
+  draw(scene, frame, wants) {
+    const { context, camera } = scene;
+    context.font = FONT;
+    const names = frame.labels ? this.#names(scene, frame, frame.labels, wants) : [];
+
+    context.lineWidth = 1.5;
+    for (const { anchor, colour, id } of names) {
+      if (wants.highlight !== null || id === wants.pointed) {
+        roundedBox(context, grown(anchor, 3), 6);
+        context.strokeStyle = colour;
+        context.stroke();
+      }
+    }
+
+    /** @type {(box: Box) => boolean} */
+    const hidesCells = (box) => camera.zoom >= DETAIL_ZOOM && anyAlive(frame.bitmap,
+      { ...camera.toBoard(box), width: box.width / camera.zoom, height: box.height / camera.zoom });
+    const limit = Math.ceil((wants.area.width * wants.area.height) / PIXELS_A_NAME);
+    const placed = placeNames(names, wants.area, hidesCells, limit);
+    placed.forEach(({ name, box }) => drawLabel(context, name.text, box, name.ink, name.paper));
+
+    this.placed = placed.map(({ name, box }) => ({ text: name.text, box }));
+    this.#shown = new Map(placed.map(({ name }) => [name.id, name]));
+    this.#generation = frame.generation;
+  }
+}
+
+/**
+ * How an object's name is drawn.
+ * @param {Scene} scene
+ * @param {LifeObject} object
+ */
+function lookOf({ context, camera, palette, theme }, object) {
+  const name = nameOf(object);
+  const text = name.length > MAX_CHARACTERS ? `${name.slice(0, MAX_CHARACTERS - 1)}…` : name;
+  const colour = objectColour(object, theme);
+  return {
+    text,
+    width: Math.ceil(context.measureText(text).width) + 14,
+    height: LABEL_HEIGHT,
+    spacing: isLively(object) && camera.zoom >= DETAIL_ZOOM ? 0 : SPACING,
+    colour: css(colour),
+    ink: css(mix(colour, palette.text, 50)),
+    paper: css(mix(palette.background, colour, 15)),
+  };
+}

@@ -1,0 +1,82 @@
+/* What the cells lie on and under: the board, its edges, and a stencil of one cell, repeated, that
+ * rounds every cell's corners and draws the grid lines in a single fill. */
+
+import { grown, intersection } from "../core/geometry.js";
+import { css } from "../core/palette.js";
+import { newContext, roundedBox } from "./drawing.js";
+
+/** @import {Box} from "../core/types.js" */
+/** @import {Scene} from "./drawing.js" */
+
+/** CSS pixels a cell from which cells are drawn apart, and grid lines between them. */
+const STENCIL_ZOOM = 4;
+const GRID_LINES_ZOOM = 8;
+
+/**
+ * The part of the screen, and a little beyond, that is board.
+ * @type {(scene: Scene, grid: Box | null) => Box | null}
+ */
+function boardOnScreen({ camera }, grid) {
+  const screen = grown({ x: 0, y: 0, ...camera.screen }, 16);
+  return grid ? intersection(camera.boxToScreen(grid), screen) : screen;
+}
+
+/** @type {(scene: Scene, grid: Box | null) => void} */
+export function drawBoard(scene, grid) {
+  const { context, camera, palette } = scene;
+  context.fillStyle = css(grid ? palette.outside : palette.background);
+  context.fillRect(0, 0, camera.screen.width, camera.screen.height);
+  const board = grid && boardOnScreen(scene, grid);
+  if (board) {
+    roundedBox(context, grown(board, 2.5), 5);
+    context.fillStyle = css(palette.background);
+    context.strokeStyle = css(palette.edge);
+    context.lineWidth = 1;
+    context.fill();
+    context.stroke();
+  }
+}
+
+export class Stencil {
+  #tile = newContext();
+  #made = "";
+  /** @type {CanvasPattern | null} */
+  #pattern = null;
+
+  /** @type {(scene: Scene, lines: boolean) => CanvasPattern | null} */
+  #patternFor({ context, camera, palette, theme }, lines) {
+    const side = Math.round(camera.zoom * camera.screen.density);
+    const wanted = `${side} ${theme} ${lines}`;
+    if (wanted !== this.#made) {
+      const tile = this.#tile;
+      const gap = Math.max(1, Math.round(side / 14));
+      Object.assign(tile.canvas, { width: side, height: side });
+      tile.rect(0, 0, side, side);
+      tile.roundRect(Math.ceil(gap / 2), Math.ceil(gap / 2), side - gap, side - gap, side < 7 ? 0 : side / 5);
+      tile.fillStyle = css(palette.background);
+      tile.fill("evenodd");
+      if (lines) {
+        tile.fillStyle = css(palette.gridLine);
+        tile.fillRect(0, 0, side, 1);
+        tile.fillRect(0, 0, 1, side);
+      }
+      this.#pattern = context.createPattern(tile.canvas, "repeat");
+      this.#made = wanted;
+    }
+    return this.#pattern;
+  }
+
+  /** @type {(scene: Scene, grid: Box | null, lines: boolean) => void} */
+  draw(scene, grid, lines) {
+    const { context, camera } = scene;
+    const board = camera.zoom >= STENCIL_ZOOM && boardOnScreen(scene, grid);
+    const pattern = board && this.#patternFor(scene, lines && camera.zoom >= GRID_LINES_ZOOM);
+    if (board && pattern) {
+      const corner = camera.toScreen(camera.visible);
+      pattern.setTransform(new DOMMatrix().translate(corner.x, corner.y).scale(1 / camera.screen.density));
+      context.imageSmoothingEnabled = false;
+      context.fillStyle = pattern;
+      context.fillRect(board.x, board.y, board.width, board.height);
+    }
+  }
+}

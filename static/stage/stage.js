@@ -1,0 +1,115 @@
+/* The canvas: the view that it asks of the server, and its layers. It is drawn again at the next
+ * animation frame whenever a signal that a layer read has changed. The board's page, the kiosk and
+ * the lobby each have one. */
+
+import { anyAlive, structureNear } from "../core/frame.js";
+import { Heat } from "../core/heat.js";
+import { PALETTES } from "../core/palette.js";
+import { Signal, computed, deferred, effect, optional } from "../core/signal.js";
+import { chooseView } from "../core/view.js";
+import * as preferences from "../ui/preferences.js";
+import { CellPainter } from "./cells.js";
+import { NamePainter } from "./names.js";
+import { Stencil, drawBoard } from "./paper.js";
+import { Viewport } from "./viewport.js";
+
+/** @import {Point} from "../core/types.js" */
+/** @import {Layer} from "./drawing.js" */
+
+/** Beyond this scale a structure is less than a pixel, and not worth the server's time. */
+const MAX_LABELLED_SCALE = 4;
+
+/** No more than three flashes a second, for those who have asked for less motion. */
+const CALM_FPS = 3;
+
+export class Stage extends Viewport {
+  /** @type {Signal<Point | null>} On the screen. */
+  pointer = optional();
+  /** @type {Signal<string | null>} The objectKey() of the only object to show in full colour. */
+  highlight = optional();
+  /** Drawn with the cells, and over everything. */
+  layers = new Signal(/** @type {{cells?: Layer, top?: Layer}} */ ({}));
+  names = new NamePainter();
+
+  #context;
+  #cells = new CellPainter();
+  #stencil = new Stencil();
+  #heat = computed(() => {
+    const style = preferences.colouring.value;
+    return style === "kind" ? null : new Heat(style);
+  });
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {HTMLElement} areaElement Lies over the free part of the canvas.
+   * @param {import("../net/watch.js").Watch} watch
+   */
+  constructor(canvas, areaElement, watch) {
+    super(canvas, areaElement, watch);
+    this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+    effect(() => {
+      const frame = watch.frame.value;
+      return frame && this.#heat.value?.update(frame.bitmap, frame.generation);
+    });
+    this.#askForViews();
+    deferred(requestAnimationFrame, () => this.#draw());
+  }
+
+  #askForViews() {
+    const { watch } = this;
+    /** @type {import("../core/view.js").View | null} */
+    let view = null;
+    effect(() => {
+      view = chooseView(this.camera.value, watch.state.value.grid, view);
+      const calm = preferences.reducedMotion.value;
+      watch.show({
+        ...view,
+        fps: !preferences.pageVisible.value ? 1 : calm ? CALM_FPS : 60,
+        labels: view.scale <= MAX_LABELLED_SCALE,
+        generation: watch.past.value ?? undefined,
+      });
+    });
+  }
+
+  #draw() {
+    const camera = this.camera.value;
+    const theme = preferences.theme.value;
+    const scene = { context: this.#context, camera, theme, palette: PALETTES[theme] };
+    const { grid, running } = this.watch.state.value;
+    const frame = this.watch.frame.value;
+    const highlight = this.highlight.value;
+    const pointer = this.pointer.value;
+
+    const { width, height, density } = camera.screen;
+    const size = { width: Math.round(width * density), height: Math.round(height * density) };
+    if (size.width !== this.canvas.width || size.height !== this.canvas.height) {
+      Object.assign(this.canvas, size);
+    }
+    this.#context.setTransform(density, 0, 0, density, 0, 0);
+
+    drawBoard(scene, grid);
+    if (frame) {
+      this.#cells.draw(scene, frame, this.#heat.value, highlight);
+    }
+    this.layers.value.cells?.(scene);
+    this.#stencil.draw(scene, grid, preferences.showGridLines.value);
+    if (frame) {
+      const pointed = pointer ? this.structureAt(pointer)?.id : undefined;
+      const all = preferences.showNames.value;
+      this.names.draw(scene, frame, { area: this.area, all, running, pointed, highlight });
+    }
+    this.layers.value.top?.(scene);
+  }
+
+  /** @param {Point} cell */
+  isAlive(cell) {
+    const frame = this.watch.frame.value;
+    return frame !== null && anyAlive(frame.bitmap, { ...cell, width: 1, height: 1 });
+  }
+
+  /** @param {Point} point On the screen. */
+  structureAt(point) {
+    const [frame, camera] = [this.watch.frame.value, this.camera.value];
+    return frame && structureNear(frame, camera.toBoard(point), 5 / camera.zoom);
+  }
+}

@@ -1,0 +1,192 @@
+/* The camera of a canvas, and all that moves it: the window, the user, a fit, a followed ship. */
+
+import { Camera } from "../core/camera.js";
+import { structureNear, structureOf } from "../core/frame.js";
+import { centreOf, covers, grown, wrap } from "../core/geometry.js";
+import { objectKey } from "../core/palette.js";
+import { Signal, observe, optional } from "../core/signal.js";
+import { Track } from "../core/track.js";
+import { homeBox } from "../core/view.js";
+import { reducedMotion } from "../ui/preferences.js";
+
+/** @import {Box, LifeObject, Point, State, Structure} from "../core/types.js" */
+/** @import {FrameDecoder} from "../protocol/decoder.js" */
+
+const GLIDE_MS = 220;
+
+/** CSS pixels a cell: the most that fitting a pattern gives, and the least that shows a shape. */
+const FIT_ZOOM = 16;
+const SHAPE_ZOOM = 8;
+
+export class Viewport {
+  camera = new Signal(new Camera({ width: 1, height: 1, density: 1 }));
+  /** @type {Signal<{object: LifeObject, track: Track} | null>} The ship that the camera rides. */
+  following = optional();
+  /** The part of the screen that no control covers. */
+  area = { x: 0, y: 0, width: 1, height: 1 };
+
+  #areaElement;
+  /** @type {((camera: Camera) => Camera) | null} Applied after a resize, until the user moves. */
+  #refit = null;
+  #glide = 0;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {HTMLElement} areaElement
+   * @param {import("../net/watch.js").Watch} watch
+   */
+  constructor(canvas, areaElement, watch) {
+    this.canvas = canvas;
+    this.watch = watch;
+    this.#areaElement = areaElement;
+
+    const observer = new ResizeObserver(() => this.#measure());
+    observer.observe(canvas);
+    observer.observe(areaElement);
+    // Moving to a screen of another density resizes the window, but no element.
+    addEventListener("resize", () => this.#measure());
+    observe(() => watch.frame.value, (frame) => frame && this.#keepUp(frame));
+  }
+
+  #measure() {
+    const middle = this.camera.value.toBoard(centreOf(this.area));
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    const free = this.#areaElement.getBoundingClientRect();
+    this.area = { x: free.x - left, y: free.y - top, width: free.width || 1, height: free.height || 1 };
+    const screen = { width: width || 1, height: height || 1, density: devicePixelRatio };
+    const resized = new Camera(screen, middle, this.camera.value.wantedZoom);
+    cancelAnimationFrame(this.#glide);
+    this.camera.value = this.#refit?.(resized) ?? resized.showing(middle, centreOf(this.area));
+  }
+
+  /**
+   * Move the camera at the user's wish. A pan lets go of a followed ship; a zoom does not.
+   * @param {Camera} target
+   */
+  moveTo(target) {
+    cancelAnimationFrame(this.#glide);
+    this.#refit = null;
+    if (target.wantedZoom === this.camera.value.wantedZoom) {
+      this.following.value = null;
+    }
+    this.camera.value = target;
+  }
+
+  /** @param {Camera} target */
+  #glideTo(target) {
+    const [from, startMs] = [this.camera.value, performance.now()];
+    const advance = () => {
+      const share = reducedMotion.value ? 1 : (performance.now() - startMs) / GLIDE_MS;
+      this.camera.value = share < 1 ? from.towards(target, 1 - (1 - share) ** 3) : target;
+      this.#glide = share < 1 ? requestAnimationFrame(advance) : 0;
+    };
+    cancelAnimationFrame(this.#glide);
+    this.#refit = null;
+    advance();
+  }
+
+  /**
+   * Zoom about the middle. Quick presses add up, so this does not glide.
+   * @param {number} factor
+   */
+  zoomBy(factor) {
+    this.moveTo(this.camera.value.zoomed(factor, centreOf(this.area)));
+  }
+
+  /**
+   * Show a box, and go on doing so when the window changes.
+   * @param {Box} box
+   * @param {{maxZoom?: number, glide?: boolean}} options
+   */
+  fit(box, { maxZoom, glide } = {}) {
+    /** @param {Camera} camera */
+    const refit = (camera) => camera.fitted(box, grown(this.area, -6), maxZoom);
+    this.following.value = null;
+    if (glide) {
+      this.#glideTo(refit(this.camera.value));
+      this.#refit = refit;
+    } else {
+      this.#refit = refit;
+      this.#measure();
+    }
+  }
+
+  /**
+   * Show the whole pattern, or the whole of a small grid.
+   * @type {(state: State, glide: boolean) => void}
+   */
+  fitBoard(state, glide) {
+    const box = homeBox(state);
+    this.fit(box, { maxZoom: box === state.grid ? undefined : FIT_ZOOM, glide });
+  }
+
+  /**
+   * Zoom out if a box would not fit on the screen.
+   * @param {Box} box
+   */
+  makeRoom(box) {
+    const camera = this.camera.value;
+    const roomy = camera.fitted(grown(box, box.width / 4), this.area);
+    if (roomy.zoom < camera.zoom) {
+      this.#glideTo(roomy);
+    }
+  }
+
+  /**
+   * Bring a structure into view, large enough to make out.
+   * @type {(box: Box, centre: boolean) => void}
+   */
+  reveal(box, centre) {
+    const camera = this.camera.value;
+    if (centre || camera.zoom < 2 || !covers(this.area, camera.boxToScreen(box))) {
+      this.following.value = null;
+      this.#glideTo(camera.fitted(grown(box, 4), this.area, Math.max(camera.zoom, SHAPE_ZOOM)));
+    }
+  }
+
+  /**
+   * Ride with the nearest ship like this one, which may have moved on since it was picked.
+   * @param {Structure} picked
+   */
+  follow(picked) {
+    const frame = this.watch.frame.value;
+    const index = frame?.labels?.id.subarray(0, frame.labels.count).indexOf(picked.id) ?? -1;
+    const ship = frame?.labels && index >= 0
+      ? structureOf(frame.labels, index)
+      : frame && shipNear(frame, picked, centreOf(picked), Infinity);
+    if (frame && ship) {
+      cancelAnimationFrame(this.#glide);
+      this.#refit = null;
+      this.following.value = { object: ship, track: new Track(ship, frame.generation) };
+      this.#keepUp(frame);
+    }
+  }
+
+  /**
+   * The camera goes where the ship must be by now, so that no speed can shake it off. It stops if
+   * that place is in the frame and the ship is not there.
+   * @param {FrameDecoder} frame
+   */
+  #keepUp(frame) {
+    if (!this.following.value) {
+      return;
+    }
+    const { object, track } = this.following.value;
+    const { torus, generation } = frame;
+    const box = track.at(generation);
+    const { x, y } = centreOf(box);
+    const place = torus
+      ? { x: wrap(x, torus.x, torus.width), y: wrap(y, torus.y, torus.height) }
+      : { x, y };
+    const inSight = frame.labels && covers(frame.view, { ...place, width: 1, height: 1 });
+    if (inSight && !shipNear(frame, object, place, box.width)) {
+      this.following.value = null;
+    } else {
+      this.camera.value = this.camera.value.showing(place, centreOf(this.area));
+    }
+  }
+}
+
+/** @type {(frame: FrameDecoder, like: LifeObject, point: Point, reach: number) => Structure | null} */
+const shipNear = (frame, like, point, reach) =>
+  structureNear(frame, point, reach, (object) => objectKey(object) === objectKey(like));

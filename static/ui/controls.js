@@ -1,0 +1,131 @@
+/* Buttons, fields and the like, each with a label that a screen reader can say. */
+
+import { fill, h } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** @import {Signal} from "../core/signal.js" */
+/** @import {Attributes, Children} from "./dom.js" */
+/** @import {IconName} from "./icons.js" */
+
+let lastId = 0;
+export const uniqueId = () => `id${++lastId}`;
+
+/**
+ * @param {string} label
+ * @param {(() => unknown) | null} onclick Null makes it submit its form.
+ * @param {Attributes & {icon?: IconName}} options
+ */
+export function button(label, onclick, { icon: name, ...attributes } = {}) {
+  return h("button", { type: onclick ? "button" : "submit", class: "button", onclick, ...attributes },
+    name && icon(name), h("span", {}, label));
+}
+
+/**
+ * A button that shows its label as a tooltip.
+ * @param {IconName} name
+ * @param {string} label
+ * @param {(() => unknown) | null} onclick
+ * @param {Attributes} attributes
+ */
+export function iconButton(name, label, onclick, attributes = {}) {
+  const defaults = { type: "button", class: "icon-button", "aria-label": label, title: label };
+  return h("button", { ...defaults, onclick, ...attributes }, icon(name));
+}
+
+/** @type {(label: string, control: HTMLElement, hint?: string) => HTMLElement} */
+export const field = (label, control, hint) =>
+  h("label", { class: "field" }, h("span", {}, label), control, hint && h("small", {}, hint));
+
+/** @type {(value: number | string, attributes?: Attributes) => HTMLInputElement} */
+export const numberInput = (value, attributes) =>
+  h("input", { type: "number", min: 0, step: 1, required: true, ...attributes, value });
+
+/**
+ * @param {(readonly [value: string, label: string])[]} options
+ * @param {Attributes} attributes
+ */
+export function select(options, attributes = {}) {
+  return h("select", attributes, options.map(([value, label]) => h("option", { value }, label)));
+}
+
+/**
+ * A row of radio buttons.
+ * @template {string} T
+ * @param {string} label
+ * @param {(readonly [value: T, label: Children])[]} options
+ * @param {() => T} current
+ * @param {(value: T) => void} choose
+ */
+export function segmented(label, options, current, choose) {
+  const name = uniqueId();
+  return h("div", { class: "segmented", role: "radiogroup", "aria-label": label },
+    options.map(([value, text]) => h("label", {},
+      h("input", {
+        type: "radio",
+        name,
+        checked: () => current() === value,
+        onchange: () => choose(value),
+      }),
+      h("span", {}, text))));
+}
+
+/** @type {(label: string, signal: Signal<boolean>) => HTMLElement} */
+export const toggle = (label, signal) =>
+  h("label", { class: "toggle" },
+    h("span", {}, label),
+    h("input", {
+      type: "checkbox",
+      role: "switch",
+      checked: () => signal.value,
+      onchange: () => (signal.value = !signal.value),
+    }));
+
+/**
+ * A form that stays on the page, and takes one submission at a time.
+ * @param {() => unknown} submit
+ * @param {Children[]} content
+ */
+export function form(submit, ...content) {
+  const element = h("form", { class: "stack" }, ...content);
+  return fill(element, {
+    onsubmit: async (/** @type {Event} */ event) => {
+      event.preventDefault();
+      if (element.ariaBusy !== "true") {
+        element.ariaBusy = "true";
+        await submit();
+        element.ariaBusy = "false";
+      }
+    },
+  });
+}
+
+/** @type {(title: string, ...content: Children[]) => HTMLElement} */
+export const section = (title, ...content) =>
+  h("section", { class: "stack" }, h("h2", { class: "eyebrow" }, title), ...content);
+
+/**
+ * Terms and their values; those without a value are left out.
+ * @param {[term: string, value: Children][]} rows
+ */
+export function facts(rows) {
+  return h("dl", { class: "facts" }, rows.flatMap(([term, value]) =>
+    value ? [h("dt", {}, term), h("dd", {}, value)] : []));
+}
+
+/**
+ * Make `opener` open a card under itself. Pressing a button in the card closes it.
+ * @param {HTMLElement} opener
+ * @param {Children[]} content
+ */
+export function menu(opener, ...content) {
+  const card = h("div", { id: uniqueId(), class: "menu card", popover: "auto" }, ...content);
+  fill(card, {
+    onbeforetoggle: () => {
+      const { left, bottom } = opener.getBoundingClientRect();
+      fill(card, { "--left": `${left}px`, "--top": `${bottom}px` });
+    },
+    onclick: (/** @type {Event} */ { target }) =>
+      target instanceof Element && target.closest("button") && card.hidePopover(),
+  });
+  return [fill(opener, { popovertarget: card.id }), card];
+}

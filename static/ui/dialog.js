@@ -1,0 +1,43 @@
+/* Modal dialogs. */
+
+import { t } from "../i18n/index.js";
+import { button, form, iconButton, uniqueId } from "./controls.js";
+import { h } from "./dom.js";
+import { explain } from "./toast.js";
+
+/** @import {Children} from "./dom.js" */
+
+/**
+ * @param {string} title
+ * @param {Children[]} content
+ */
+export function openDialog(title, ...content) {
+  const id = uniqueId();
+  /** @type {HTMLDialogElement} */
+  const dialog = h("dialog", { class: "card", "aria-labelledby": id, closedby: "any" },
+    h("h2", { id }, title),
+    ...content,
+    iconButton("close", t("close"), () => dialog.close()));
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * A dialog that closes once `submit` has succeeded, and shows why if it is refused.
+ * @param {{title: string, action: string, danger?: boolean, submit: () => Promise<unknown>}} options
+ * @param {Children[]} fields
+ */
+export function openForm({ title, action, danger, submit }, ...fields) {
+  const problem = h("p", { class: "problem", role: "alert" });
+  const send = () => submit().then(
+    () => dialog.close(),
+    (error) => (problem.textContent = explain(error)),
+  );
+  const dialog = openDialog(title, form(send, ...fields, problem,
+    h("div", { class: "row end" },
+      button(t("cancel"), () => dialog.close()),
+      button(action, null, { class: danger ? "button danger" : "button primary" }))));
+  return dialog;
+}

@@ -1,0 +1,61 @@
+/* What this browser remembers, and what the system says that its user prefers. */
+
+import { Signal, computed, effect } from "../core/signal.js";
+
+/** @import {Theme} from "../core/types.js" */
+
+/**
+ * A signal that is kept in localStorage, and in step between tabs. Where the browser forbids
+ * storage, it lasts as long as the page.
+ * @template T
+ * @param {string} name
+ * @param {T} fallback
+ * @returns {Signal<T>}
+ */
+export function stored(name, fallback) {
+  const key = `lifed.${name}`;
+  const read = () => {
+    try {
+      return JSON.parse(localStorage.getItem(key) ?? "null") ?? fallback;
+    } catch {
+      return fallback;
+    }
+  };
+  const signal = new Signal(read());
+  addEventListener("storage", (event) => event.key === key && (signal.value = read()));
+  effect(() => {
+    const text = JSON.stringify(signal.value);
+    try {
+      localStorage.setItem(key, text);
+    } catch {
+      // The signal still holds the value.
+    }
+  });
+  return signal;
+}
+
+/** @param {string} query */
+export function media(query) {
+  const list = matchMedia(query);
+  const signal = new Signal(list.matches);
+  list.addEventListener("change", () => (signal.value = list.matches));
+  return signal;
+}
+
+const systemIsDark = media("(prefers-color-scheme: dark)");
+export const reducedMotion = media("(prefers-reduced-motion: reduce)");
+
+export const pageVisible = new Signal(!document.hidden);
+document.addEventListener("visibilitychange", () => (pageVisible.value = !document.hidden));
+
+export const themeChoice = stored("theme", /** @type {Theme | "auto"} */ ("auto"));
+export const colouring = stored("colouring", /** @type {"kind" | "age" | "trails"} */ ("kind"));
+export const showNames = stored("names", true);
+export const showGridLines = stored("gridLines", true);
+
+export const theme = computed(() => {
+  const choice = themeChoice.value;
+  return choice === "auto" ? (systemIsDark.value ? "dark" : "light") : choice;
+});
+
+effect(() => (document.documentElement.dataset.theme = theme.value));
