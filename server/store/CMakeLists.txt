@@ -1,0 +1,1 @@
+lifed_library(store USES session PACKAGES sqlite3 libzstd libxxhash)
