@@ -1,8 +1,5 @@
 # One target a folder, lowest layer first.
 foreach(layer base engine formats recognizer history lab render session store wire api stream daemon)
-  if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    return()
-  endif()
   add_subdirectory(${layer})
 endforeach()
 

@@ -62,4 +62,10 @@ struct entry {
     uint8_t bytes[];
 };
 
+/* Whether it changes the board, and is not an undo or a redo. */
+static inline bool entry_is_change(const struct entry *entry)
+{
+    return entry->header.kind != ENTRY_UNDO && entry->header.kind != ENTRY_REDO;
+}
+
 #endif

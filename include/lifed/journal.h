@@ -1,5 +1,5 @@
 /* Everything that was done to a board, and the timeline that follows from it. It is a value: it
- * holds no board and runs none. Not thread-safe, and copies in one budget share one owner.
+ * holds no board and runs none. Not thread-safe.
  *
  * Take the entries that are not undone, in order; each supersedes those at later generations, and
  * a load supersedes all. What is left is the timeline, and the board at a generation is the
@@ -51,7 +51,11 @@ struct journal *journal_new(const struct rule *rule, struct budget *budget, stru
 struct journal *journal_from_base(const struct base *base, struct budget *budget,
                                   struct error *err);
 
-/* Within one budget the copy shares its entries; in another it can go to another thread. */
+/* A copy that shares the entries, and so must have the same owner. */
+struct journal *journal_share(const struct journal *journal, struct budget *budget,
+                              struct error *err);
+
+/* A copy that can go to another thread. */
 struct journal *journal_copy(const struct journal *journal, struct budget *budget,
                              struct error *err);
 
@@ -87,6 +91,9 @@ static inline const struct entry *timeline_entry(const struct journal *journal, 
 
 /* The load that begins the timeline, or NULL if the base does. */
 const struct entry *timeline_load(const struct journal *journal);
+
+/* That load's revision, whether or not it was trimmed; 0 if there was none. */
+int64_t timeline_load_revision(const struct journal *journal);
 
 /* The first generation of the timeline, and that of its last entry or else the first again. */
 int64_t timeline_oldest(const struct journal *journal);

@@ -34,6 +34,9 @@ enum progress playhead_seek(struct playhead *playhead, const struct journal *jou
 struct board *playhead_board(const struct playhead *playhead, const struct journal *journal,
                              int64_t generation);
 
+/* Let go of the board and its memory, unless it is the one at this generation of the timeline. */
+void playhead_forget(struct playhead *playhead, const struct journal *journal, int64_t generation);
+
 /* Where it is, or last was. */
 int64_t playhead_generation(const struct playhead *playhead);
 

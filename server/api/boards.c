@@ -95,10 +95,9 @@ static enum progress read_upload(struct request *request, const struct slice *sl
     struct command *command = &request->command;
     /* The kind tells command_clear() what to free, even if the command is never submitted. */
     command->kind = COMMAND_LOAD;
-    command->load.pattern = budget_alloc(request->budget, 1, sizeof *command->load.pattern, err);
-    return progress_of(command->load.pattern != NULL &&
-                       form_read_body(request, form_options(request), command->load.pattern, err) &&
-                       request_submit(request, COMMAND_LOAD, answer_change, err));
+    return progress_of(
+        form_read_body(request, form_options(request), &command->load.pattern, err) &&
+        request_submit(request, COMMAND_LOAD, answer_change, err));
 }
 
 bool put_board(struct request *request, struct error *err)

@@ -87,11 +87,6 @@ void entry_unref(struct entry *entry)
     }
 }
 
-bool entry_is_change(const struct entry *entry)
-{
-    return entry->header.kind != ENTRY_UNDO && entry->header.kind != ENTRY_REDO;
-}
-
 struct reader entry_change_reader(const struct entry *entry)
 {
     return (struct reader){.at = entry->bytes + entry->change_offset,

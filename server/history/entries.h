@@ -15,9 +15,6 @@ struct entry *entry_decode(const uint8_t *bytes, size_t length, struct budget *b
 struct entry *entry_ref(struct entry *entry);
 void entry_unref(struct entry *entry);
 
-/* Whether it changes the board, and is not an undo or a redo. */
-bool entry_is_change(const struct entry *entry);
-
 /* The bytes of its change. An undo's or redo's are one varint for each target. */
 struct reader entry_change_reader(const struct entry *entry);
 

@@ -148,17 +148,16 @@ static void derive(struct journal *journal)
     derive_timeline(journal);
 }
 
-struct journal *journal_copy(const struct journal *journal, struct budget *budget,
-                             struct error *err)
+static struct journal *duplicate(const struct journal *journal, bool shared, struct budget *budget,
+                                 struct error *err)
 {
     struct journal *copy = journal_from_base(&journal->base, budget, err);
     bool ok = copy != NULL && reserve(copy, journal->line_count + 1, err);
     for (size_t i = 0; ok && i < journal->line_count; i++) {
         struct entry *entry = journal->lines[i].entry;
         ok = append(copy,
-                    budget == journal->budget
-                        ? entry_ref(entry)
-                        : entry_decode(entry->bytes, entry->length, budget, err),
+                    shared ? entry_ref(entry)
+                           : entry_decode(entry->bytes, entry->length, budget, err),
                     err);
     }
     if (!ok) {
@@ -169,17 +168,23 @@ struct journal *journal_copy(const struct journal *journal, struct budget *budge
     return copy;
 }
 
-static int64_t load_revision(const struct journal *journal)
+struct journal *journal_share(const struct journal *journal, struct budget *budget,
+                              struct error *err)
 {
-    const struct entry *load = timeline_load(journal);
-    return load != NULL ? load->header.revision : journal->base.load;
+    return duplicate(journal, true, budget, err);
+}
+
+struct journal *journal_copy(const struct journal *journal, struct budget *budget,
+                             struct error *err)
+{
+    return duplicate(journal, false, budget, err);
 }
 
 bool journal_add(struct journal *journal, struct entry_header header,
                  const struct entry_change *change, struct error *err)
 {
     header.revision = journal->revision + 1;
-    header.made_on = load_revision(journal);
+    header.made_on = timeline_load_revision(journal);
     if (!append(journal, entry_new(&header, change, journal->budget, err), err)) {
         return false;
     }
@@ -293,7 +298,7 @@ const struct entry *journal_trim_point(const struct journal *journal, size_t byt
 
 struct journal *journal_to_fold(const struct journal *journal, int64_t revision, struct error *err)
 {
-    struct journal *folded = journal_copy(journal, journal->budget, err);
+    struct journal *folded = journal_share(journal, journal->budget, err);
     if (folded == NULL) {
         return NULL;
     }
@@ -318,8 +323,8 @@ void journal_trim(struct journal *journal, int64_t revision, const struct journa
                   const struct checkpoint *board)
 {
     cells_unref(journal->base.checkpoint.cells);
-    journal->base =
-        (struct base){.checkpoint = *board, .load = load_revision(folded), .trimmed = revision};
+    journal->base = (struct base){
+        .checkpoint = *board, .load = timeline_load_revision(folded), .trimmed = revision};
     (void)cells_ref(board->cells);
     size_t going = journal_rank(journal, revision + 1);
     for (size_t i = 0; i < going; i++) {

@@ -84,6 +84,13 @@ struct board *playhead_board(const struct playhead *playhead, const struct journ
     return there ? playhead->board : NULL;
 }
 
+void playhead_forget(struct playhead *playhead, const struct journal *journal, int64_t generation)
+{
+    if (playhead_board(playhead, journal, generation) == NULL) {
+        get_lost(playhead);
+    }
+}
+
 int64_t playhead_generation(const struct playhead *playhead)
 {
     return playhead->position.generation;

@@ -8,6 +8,12 @@ const struct entry *timeline_load(const struct journal *journal)
     return first != NULL && first->header.kind == ENTRY_LOAD ? first : NULL;
 }
 
+int64_t timeline_load_revision(const struct journal *journal)
+{
+    const struct entry *load = timeline_load(journal);
+    return load != NULL ? load->header.revision : journal->base.load;
+}
+
 int64_t timeline_oldest(const struct journal *journal)
 {
     const struct entry *load = timeline_load(journal);

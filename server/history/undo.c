@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/macros.h"
-#include "history/entries.h"
 #include "lifed/journal.h"
 
 static bool is_signed_by(const struct entry *entry, const struct signature *by)

@@ -15,11 +15,10 @@
 #include "base/list.h"
 #include "lifed/edit.h"
 #include "lifed/entry.h"
+#include "lifed/pattern.h"
 #include "lifed/tracker.h"
 #include "session/access.h"
 #include "session/state.h"
-
-struct pattern;
 
 enum command_kind {
     /* Reads. */
@@ -152,9 +151,9 @@ struct command {
         } fork;
         struct settings_change configure;
         struct {
-            struct pattern *pattern; /* As read, with `?rule=` already in it. */
-            bool may_create;         /* Otherwise a missing session is ERR_NOT_FOUND. */
-            struct optional guest;   /* An enum role. */
+            struct pattern pattern; /* As read, with `?rule=` already in it. */
+            bool may_create;        /* Otherwise a missing session is ERR_NOT_FOUND. */
+            struct optional guest;  /* An enum role. */
         } load;
         struct edit_request edit;
         struct {

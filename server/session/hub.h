@@ -71,6 +71,9 @@ struct hub_stats {
 
 struct hub_stats hub_stats(struct hub *hub);
 
+/* `watchers` alone, in constant time. */
+int64_t hub_watcher_count(struct hub *hub);
+
 /* Whether changes can be made. Errors: ERR_DISK_FULL, ERR_STORAGE, ERR_SHUTTING_DOWN. */
 bool hub_is_ready(struct hub *hub, struct error *err);
 

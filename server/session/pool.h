@@ -9,11 +9,28 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/heap.h"
 #include "base/list.h"
 #include "lifed/error.h"
 #include "lifed/slice.h"
 
 struct pool;
+
+#define SLICE_NS (3 * NS_PER_MS)
+
+/* A slice like this one that starts now. */
+static inline struct slice slice_renewed(const struct slice *slice)
+{
+    struct slice renewed = *slice;
+    renewed.deadline_ns = slice_now_ns(slice) + SLICE_NS;
+    return renewed;
+}
+
+/* The first multiple of `interval_ns` after a time. Jobs that wake on such times wake together. */
+static inline uint64_t next_multiple(uint64_t time_ns, uint64_t interval_ns)
+{
+    return (time_ns / interval_ns + 1) * interval_ns;
+}
 
 /* What a job returns, unless it is the time on clock_now_ns() at which to run it next. */
 #define JOB_AGAIN UINT64_C(0)
@@ -29,7 +46,7 @@ struct job {
     /* The pool's own. */
     enum { JOB_WAITING, JOB_TIMED, JOB_READY, JOB_HUNGRY, JOB_RUNNING, JOB_RUNNING_WOKEN } place;
     struct list link;
-    uint64_t due_ns;
+    struct heap_node timer;
 };
 
 struct pool *pool_new(size_t workers, struct error *err);

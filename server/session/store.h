@@ -25,6 +25,8 @@ enum record_kind {
     RECORD_SNAPSHOT = 5,
 };
 
+enum { RECORD_KINDS = RECORD_SNAPSHOT + 1 };
+
 struct record {
     const char *session;
     enum record_kind kind;

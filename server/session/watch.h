@@ -106,8 +106,7 @@ struct watcher {
     bool view_changed, leaving;
     struct list session_link, feed_link;
     struct feed *feed;
-    enum role role;
-    bool fresh;
+    bool fresh, joined;
 };
 
 /* Start watching, which needs ROLE_VIEWER. `view` is NULL for a subscriber. A refusal comes as

@@ -1,0 +1,218 @@
+/* Time turns into generations owed, and a turn pays what it can in strides. A stride is one
+ * generation while someone is to see each, or its population is being counted, and the board keeps
+ * up; otherwise it is all that is owed, and the engine is free to jump. */
+#include "session/play.h"
+
+#include <math.h>
+
+#include "session/session.h"
+#include "session/watchers.h"
+
+/* What "max" stands for. A regular pattern would otherwise use up all the generations there are in
+ * a moment; at this pace they last ten days. */
+#define MAX_SPEED 1e10
+
+/* Up to this speed, and this far behind, play goes through every generation. */
+#define ATTENTIVE_SPEED 1e4
+#define ATTENTIVE_LAG_S 0.5
+#define MAX_LAG_S 1.0
+
+/* Faster play spends one part in this many on counting populations. */
+enum { PROBE_SHARE = 32 };
+
+/* Any request brings an unwatched board up to date first, so it may wake this rarely. */
+#define UNWATCHED_TICK_NS (200 * NS_PER_MS)
+
+void play_forgive(struct play *play)
+{
+    play->owed = fmin(play->owed, 0.5);
+}
+
+static double pace_of(const struct session *session)
+{
+    return fmin(session->head.state.settings.speed, MAX_SPEED);
+}
+
+static bool is_attentive(const struct session *session)
+{
+    double pace = pace_of(session);
+    return pace <= ATTENTIVE_SPEED && session->loaded->play.owed <= fmax(2, pace * ATTENTIVE_LAG_S);
+}
+
+static void count_time(struct session *session, uint64_t now_ns)
+{
+    struct play *play = &session->loaded->play;
+    uint64_t elapsed_ns = play->counted_ns == 0 ? 0 : now_ns - play->counted_ns;
+    double pace = pace_of(session);
+    play->counted_ns = now_ns;
+    play->owed = fmin(play->owed + pace * (double)elapsed_ns / NS_PER_S, fmax(2, pace * MAX_LAG_S));
+    play->age_ns += elapsed_ns;
+}
+
+/* Start afresh if anything but play has moved or changed the board. */
+static void notice_changes(struct session *session)
+{
+    struct play *play = &session->loaded->play;
+    const struct journal *journal = session->loaded->journal;
+    struct position present = timeline_at(journal, session->head.state.generation);
+    if (!position_equal(present, play->counted)) {
+        play->settling = (struct settling){0};
+        play->settled = false;
+        play->counted = present;
+    }
+    if (play->load != timeline_load_revision(journal)) {
+        play->load = timeline_load_revision(journal);
+        play->age_ns = 0;
+        play->reseed_retry_ns = 0;
+    }
+}
+
+static bool is_counting(const struct session *session, uint64_t now_ns)
+{
+    const struct loaded *loaded = session->loaded;
+    const struct settings *settings = &session->head.state.settings;
+    bool matters = settings->reseed.enabled || loaded->sightings.settling_subscribers > 0;
+    return !settings->reverse && !loaded->play.settled &&
+           (is_attentive(session) || (matters && now_ns >= loaded->play.probe_ns));
+}
+
+/* The board has played on by `stride` generations. */
+static void count_population(struct session *session, int64_t stride, uint64_t now_ns)
+{
+    struct play *play = &session->loaded->play;
+    const struct session_state *state = &session->head.state;
+    struct position present = timeline_at(session->loaded->journal, state->generation);
+    bool undisturbed = stride > 0 && present.lineage == play->counted.lineage;
+    play->counted = present;
+    play->settled &= undisturbed;
+    if (!undisturbed || stride > 1) {
+        play->settling = (struct settling){0};
+    }
+    int period = play->settled ? 0 : settling_add(&play->settling, state->population);
+    if (period > 0) {
+        play->settled = true;
+        play->settled_age_ns = play->age_ns;
+        watchers_tell(session, &(struct event){.type = EVENT_SETTLED,
+                                               .generation = state->generation,
+                                               .revision = state->revision,
+                                               .period = period});
+    } else if (!settling_is_promising(&play->settling)) {
+        play->probe_ns = now_ns + PROBE_SHARE * play->probing_ns;
+        play->probing_ns = 0;
+    }
+}
+
+static void arrive(struct session *session, uint64_t now_ns)
+{
+    struct play *play = &session->loaded->play;
+    int64_t stride = playhead_generation(session->loaded->live) - session->head.state.generation;
+    play->travelling = false;
+    if (stride != 0) {
+        uint64_t distance = (uint64_t)(stride < 0 ? -stride : stride);
+        play->owed = fmax(play->owed - (double)distance, 0);
+        session->hub->generations += distance;
+        session_arrive(session);
+        count_population(session, stride, now_ns);
+    }
+}
+
+/* Pause if play has come to an end of time. */
+static bool halt_at_end(struct session *session)
+{
+    const struct session_state *state = &session->head.state;
+    struct error why;
+    if (state->settings.reverse && state->generation <= state->oldest) {
+        session_halt(session, NULL);
+    } else if (!state->settings.reverse && state->generation == GENERATION_MAX) {
+        error_set(&why, ERR_BAD_GENERATION, "play has reached the last generation there can be");
+        session_halt(session, &why);
+    }
+    return !state->settings.running;
+}
+
+static void set_out(struct session *session, bool singly)
+{
+    struct play *play = &session->loaded->play;
+    const struct session_state *state = &session->head.state;
+    int64_t stride = singly ? 1 : (int64_t)play->owed;
+    play->travelling = true;
+    play->target = state->settings.reverse ? MAX(state->generation - stride, state->oldest)
+                                           : MIN(state->generation + stride, GENERATION_MAX);
+}
+
+static enum progress travel(struct session *session, const struct slice *slice)
+{
+    struct loaded *loaded = session->loaded;
+    struct error err;
+    enum progress progress =
+        playhead_seek(loaded->live, loaded->journal, loaded->play.target, slice, &err);
+    /* Going forward, any whole board on the way will do for the present. */
+    int64_t reached = playhead_generation(loaded->live);
+    bool on_the_way = reached >= session->head.state.generation && reached <= loaded->play.target;
+    if (progress == PROGRESS_DONE ||
+        (on_the_way && playhead_board(loaded->live, loaded->journal, reached) != NULL)) {
+        arrive(session, slice_now_ns(slice));
+    }
+    if (progress == PROGRESS_FAILED) {
+        loaded->play.travelling = false;
+        session_halt(session, &err);
+    }
+    return progress;
+}
+
+/* When the next generation is owed, put off to a tick that is as coarse as the watchers allow. */
+static uint64_t next_wake_ns(const struct session *session, unsigned fps)
+{
+    const struct loaded *loaded = session->loaded;
+    double pace = pace_of(session);
+    double period_ns = NS_PER_S / pace;
+    uint64_t due_ns = loaded->play.counted_ns + (uint64_t)((1 - loaded->play.owed) * period_ns);
+    uint64_t tick_ns = UNWATCHED_TICK_NS;
+    if (pace <= fps || loaded->sightings.subscribers + loaded->sightings.settling_subscribers > 0) {
+        tick_ns = (pace <= 25 ? 10 : 5) * NS_PER_MS;
+    } else if (fps > 0) {
+        tick_ns = MIN(NS_PER_S / fps, UNWATCHED_TICK_NS);
+    }
+    return next_multiple(due_ns, tick_ns);
+}
+
+uint64_t play_run(struct session *session, const struct slice *slice)
+{
+    struct loaded *loaded = session->loaded;
+    struct play *play = &loaded->play;
+    if (!session->head.state.settings.running || session->head.state.work != NULL ||
+        halt_at_end(session)) {
+        play->counted_ns = 0;
+        play->owed = 0;
+        return JOB_WAIT;
+    }
+    uint64_t now_ns = slice_now_ns(slice);
+    notice_changes(session);
+    count_time(session, now_ns);
+    if (stage_holds_play(session)) {
+        return JOB_AGAIN;
+    }
+    unsigned fps = stage_fastest_view(&loaded->present);
+    while (play->travelling || play->owed >= 1) {
+        bool shown =
+            pace_of(session) <= fps || (loaded->sightings.subscribers > 0 && is_attentive(session));
+        bool counting = is_counting(session, now_ns);
+        if (!play->travelling) {
+            set_out(session, shown || counting);
+        }
+        enum progress progress = travel(session, slice);
+        uint64_t then_ns = now_ns;
+        now_ns = slice_now_ns(slice);
+        play->probing_ns += counting && !is_attentive(session) ? now_ns - then_ns : 0;
+        if (halt_at_end(session)) {
+            return now_ns;
+        }
+        if (progress == PROGRESS_MORE || now_ns >= slice->deadline_ns) {
+            return JOB_AGAIN;
+        }
+        if (shown && play->owed >= 1) {
+            return now_ns;
+        }
+    }
+    return next_wake_ns(session, fps);
+}

@@ -1,0 +1,252 @@
+/* A job waits in one of three places: `ready` (woken, or its time came), `hungry` (it wants more
+ * after a whole slice) or `timers`. Ready jobs go first, but a worker that has given them two
+ * slices' worth serves a hungry one, so neither kind starves.
+ *
+ * Of the workers that sleep, only one needs to wake for the next timer: `watched_ns` is the
+ * earliest time for which one will. */
+#include "session/pool.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+
+#include "base/clock.h"
+#include "lifed/budget.h"
+
+/* After helping with a spread, a worker stays awake this long for the next. */
+#define LINGER_NS (200 * 1000ULL)
+
+struct spread {
+    slice_part *part;
+    void *argument;
+    size_t count;
+    atomic_size_t next;
+    atomic_int helpers;
+};
+
+struct pool {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    struct list ready, hungry;
+    struct heap_node *timers;
+    uint64_t watched_ns;
+    struct spread *spread; /* One that may be joined. */
+    atomic_uint news;      /* Rises when there is a job or a spread, for those that linger. */
+    size_t sleepers;
+    bool stopping;
+    size_t worker_count;
+    pthread_t workers[];
+};
+
+static uint64_t read_clock(void *context)
+{
+    (void)context;
+    return clock_now_ns();
+}
+
+static void take_parts(struct spread *spread)
+{
+    for (size_t i = 0; (i = atomic_fetch_add(&spread->next, 1)) < spread->count;) {
+        spread->part(spread->argument, i);
+    }
+}
+
+static void spread_parts(void *context, slice_part *part, void *argument, size_t count)
+{
+    struct pool *pool = context;
+    struct spread spread = {.part = part, .argument = argument, .count = count};
+    pthread_mutex_lock(&pool->lock);
+    bool shared = pool->spread == NULL;
+    if (shared) {
+        pool->spread = &spread;
+        pool->news++;
+        for (size_t i = 0; i < MIN(pool->sleepers, count - 1); i++) {
+            pthread_cond_signal(&pool->changed);
+        }
+    }
+    pthread_mutex_unlock(&pool->lock);
+    take_parts(&spread);
+    if (shared) {
+        pthread_mutex_lock(&pool->lock);
+        pool->spread = NULL;
+        pthread_mutex_unlock(&pool->lock);
+    }
+    while (spread.helpers > 0) {
+        (void)sched_yield();
+    }
+}
+
+/* Here and below the lock is held on entry and on return. */
+static bool help(struct pool *pool)
+{
+    struct spread *spread = pool->spread;
+    if (spread == NULL || spread->next >= spread->count) {
+        return false;
+    }
+    spread->helpers++;
+    unsigned news = pool->news;
+    pthread_mutex_unlock(&pool->lock);
+    take_parts(spread);
+    spread->helpers--;
+    uint64_t until_ns = clock_now_ns() + LINGER_NS;
+    while (pool->news == news && clock_now_ns() < until_ns) {
+        (void)sched_yield();
+    }
+    pthread_mutex_lock(&pool->lock);
+    return true;
+}
+
+static void make_ready(struct pool *pool, struct job *job)
+{
+    job->place = JOB_READY;
+    list_append(&pool->ready, &job->link);
+}
+
+static uint64_t next_timer_ns(const struct pool *pool)
+{
+    return pool->timers == NULL ? UINT64_MAX : pool->timers->key;
+}
+
+static struct job *next_job(struct pool *pool, uint64_t now_ns, bool hungry_first)
+{
+    while (next_timer_ns(pool) <= now_ns) {
+        struct job *job = CONTAINER_OF(pool->timers, struct job, timer);
+        heap_remove(&pool->timers, &job->timer);
+        make_ready(pool, job);
+    }
+    struct list *link = list_take(hungry_first ? &pool->hungry : &pool->ready);
+    if (link == NULL) {
+        link = list_take(hungry_first ? &pool->ready : &pool->hungry);
+    }
+    return link == NULL ? NULL : CONTAINER_OF(link, struct job, link);
+}
+
+static void run_job(struct pool *pool, struct job *job, uint64_t now_ns)
+{
+    bool more = !list_is_empty(&pool->ready) || !list_is_empty(&pool->hungry) ||
+                next_timer_ns(pool) < pool->watched_ns;
+    if (more && pool->sleepers > 0) {
+        pthread_cond_signal(&pool->changed);
+    }
+    job->place = JOB_RUNNING;
+    pthread_mutex_unlock(&pool->lock);
+    struct slice slice = {.now_ns = read_clock,
+                          .spread = pool->worker_count > 1 ? spread_parts : NULL,
+                          .context = pool,
+                          .deadline_ns = now_ns + SLICE_NS};
+    uint64_t next = job->run(job, &slice);
+    if (next == JOB_RETIRE) {
+        job->retire(job);
+        pthread_mutex_lock(&pool->lock);
+        return;
+    }
+    pthread_mutex_lock(&pool->lock);
+    if (job->place == JOB_RUNNING_WOKEN) {
+        make_ready(pool, job);
+    } else if (next == JOB_AGAIN) {
+        job->place = JOB_HUNGRY;
+        list_append(&pool->hungry, &job->link);
+    } else if (next == JOB_WAIT) {
+        job->place = JOB_WAITING;
+    } else {
+        job->place = JOB_TIMED;
+        heap_insert(&pool->timers, &job->timer, next);
+    }
+}
+
+static void sleep_until_needed(struct pool *pool)
+{
+    uint64_t until_ns = next_timer_ns(pool) < pool->watched_ns ? next_timer_ns(pool) : UINT64_MAX;
+    pool->watched_ns = MIN(pool->watched_ns, until_ns);
+    pool->sleepers++;
+    clock_wait(&pool->changed, &pool->lock, until_ns);
+    pool->sleepers--;
+    if (pool->watched_ns == until_ns) {
+        pool->watched_ns = UINT64_MAX;
+    }
+}
+
+static void *work(void *argument)
+{
+    struct pool *pool = argument;
+    uint64_t fed_ns = 0; /* When a hungry job last had this worker. */
+    pthread_mutex_lock(&pool->lock);
+    for (;;) {
+        uint64_t now_ns = clock_now_ns();
+        struct job *job = next_job(pool, now_ns, now_ns > fed_ns + 2 * SLICE_NS);
+        if (job != NULL) {
+            bool hungry = job->place == JOB_HUNGRY;
+            run_job(pool, job, now_ns);
+            fed_ns = hungry ? clock_now_ns() : fed_ns;
+        } else if (pool->stopping) {
+            break;
+        } else if (!help(pool)) {
+            sleep_until_needed(pool);
+        }
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+static void stop_workers(struct pool *pool, size_t started)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    pthread_cond_broadcast(&pool->changed);
+    pthread_mutex_unlock(&pool->lock);
+    for (size_t i = 0; i < started; i++) {
+        pthread_join(pool->workers[i], NULL);
+    }
+    pthread_cond_destroy(&pool->changed);
+    pthread_mutex_destroy(&pool->lock);
+    budget_release(pool);
+}
+
+struct pool *pool_new(size_t workers, struct error *err)
+{
+    struct pool *pool = budget_alloc(NULL, 1, sizeof *pool + workers * sizeof(pthread_t), err);
+    if (pool == NULL) {
+        return NULL;
+    }
+    pthread_mutex_init(&pool->lock, NULL);
+    clock_condition_init(&pool->changed);
+    list_init(&pool->ready);
+    list_init(&pool->hungry);
+    pool->watched_ns = UINT64_MAX;
+    pool->worker_count = workers;
+    for (size_t i = 0; i < workers; i++) {
+        if (pthread_create(&pool->workers[i], NULL, work, pool) != 0) {
+            stop_workers(pool, i);
+            error_set(err, ERR_NO_MEMORY, "cannot start %zu workers; lower --workers", workers);
+            return NULL;
+        }
+        (void)pthread_setname_np(pool->workers[i], "lifed-worker");
+    }
+    return pool;
+}
+
+void pool_free(struct pool *pool)
+{
+    if (pool != NULL) {
+        stop_workers(pool, pool->worker_count);
+    }
+}
+
+void pool_wake(struct pool *pool, struct job *job)
+{
+    pthread_mutex_lock(&pool->lock);
+    if (job->place == JOB_RUNNING) {
+        job->place = JOB_RUNNING_WOKEN;
+    } else if (job->place != JOB_RUNNING_WOKEN && job->place != JOB_READY) {
+        if (job->place == JOB_TIMED) {
+            heap_remove(&pool->timers, &job->timer);
+        } else if (job->place == JOB_HUNGRY) {
+            list_remove(&job->link);
+        }
+        make_ready(pool, job);
+        pool->news++;
+        if (pool->sleepers > 0) {
+            pthread_cond_signal(&pool->changed);
+        }
+    }
+    pthread_mutex_unlock(&pool->lock);
+}

@@ -1,0 +1,72 @@
+#include <math.h>
+#include <sodium.h>
+
+#include "session/changes.h"
+#include "session/commit.h"
+
+enum { PLANE_SOUP_SIDE = 128 };
+
+/* After a failure, such as a full disk. */
+#define RETRY_NS (5 * NS_PER_S)
+
+static struct box soup_box(const struct reseed *reseed, const struct grid *grid)
+{
+    if (!box_is_empty(reseed->box)) {
+        return reseed->box;
+    }
+    struct box about_origin = box_grown((struct box){0}, PLANE_SOUP_SIDE / 2);
+    return grid->topology == TOPOLOGY_UNBOUNDED ? about_origin : grid_box(grid);
+}
+
+bool reseed_fits(const struct reseed *reseed, const struct grid *grid, struct error *err)
+{
+    struct edit soup = {.op = EDIT_SOUP, .box = soup_box(reseed, grid)};
+    return !reseed->enabled || edit_fits(&soup, grid, err);
+}
+
+/* The age at which the board is to be replaced, in seconds. */
+static double reseed_age_s(const struct reseed *reseed, const struct play *play)
+{
+    double age_s = reseed->max_age_s > 0 ? reseed->max_age_s : INFINITY;
+    if (play->settled) {
+        age_s = fmin(age_s, (double)play->settled_age_ns / NS_PER_S + reseed->after_s);
+    }
+    return fmax(age_s, (double)play->reseed_retry_ns / NS_PER_S);
+}
+
+static bool pour(struct session *session, const struct slice *slice, struct error *err)
+{
+    const struct session_state *state = &session->head.state;
+    struct rule rule = state->rule;
+    struct edit soup = {.op = EDIT_SOUP,
+                        .box = soup_box(&state->settings.reseed, &rule.grid),
+                        .density = state->settings.reseed.density};
+    randombytes_buf(&soup.seed, sizeof soup.seed);
+    struct call call = {
+        .session = session, .who = {ROLE_OWNER, {KEY_ID_ADMIN, "lifed"}}, .slice = slice};
+    session->loaded->play.travelling = false;
+    return commit_open(session, err) != NULL &&
+           change_board(&call, &rule, 0, soup, "reseeded", err);
+}
+
+uint64_t reseed_run(struct session *session, const struct slice *slice)
+{
+    const struct session_state *state = &session->head.state;
+    struct play *play = &session->loaded->play;
+    if (!state->settings.reseed.enabled || !state->settings.running || state->settings.reverse ||
+        state->work != NULL || session->commit != NULL || session->loaded->trim.folded != NULL) {
+        return JOB_WAIT;
+    }
+    double left_s = reseed_age_s(&state->settings.reseed, play) - (double)play->age_ns / NS_PER_S;
+    if (left_s > 0) {
+        return slice_now_ns(slice) + (uint64_t)(fmin(left_s, 3600) * NS_PER_S) + NS_PER_MS;
+    }
+    play->reseed_retry_ns = play->age_ns + RETRY_NS;
+    struct error err;
+    if (pour(session, slice, &err)) {
+        commit_include(session, NULL);
+    } else {
+        session_halt(session, &err);
+    }
+    return JOB_WAIT;
+}

@@ -1,0 +1,138 @@
+#include "session/trim.h"
+
+#include "base/log.h"
+#include "session/commit.h"
+#include "session/records.h"
+
+enum { HOUR_MS = 3600 * 1000 };
+
+static size_t limit_of(const struct session *session)
+{
+    return (size_t)session->hub->options.limits.journal_bytes;
+}
+
+/* The last entry that a trim would take, or NULL if none is called for. */
+static const struct entry *last_to_go(const struct session *session, const struct journal *journal)
+{
+    size_t limit = limit_of(session);
+    return journal->bytes > limit ? journal_trim_point(journal, limit / 4 * 3) : NULL;
+}
+
+bool trim_allows(const struct session *session, const struct journal *journal, enum role role,
+                 struct error *err)
+{
+    const struct entry *entry = journal->lines[journal->line_count - 1].entry;
+    if (entry->length > limit_of(session)) {
+        return FAIL(err, ERR_TOO_LARGE,
+                    "this takes %zu bytes of the journal, which may hold %zu (--max-journal)",
+                    entry->length, limit_of(session));
+    }
+    const struct entry *last = role == ROLE_PAINTER ? last_to_go(session, journal) : NULL;
+    if (last != NULL && last->header.time_ms > entry->header.time_ms - HOUR_MS) {
+        return FAIL(err, ERR_RATE_LIMITED,
+                    "the journal has its %zu bytes (--max-journal), and a painter may not push out "
+                    "the last hour's entries; try again later",
+                    limit_of(session));
+    }
+    return true;
+}
+
+void trim_abandon(struct trim *trim)
+{
+    playhead_free(trim->playhead);
+    journal_free(trim->folded);
+    *trim = (struct trim){0};
+}
+
+static void drop_the_other_journal(struct session *session, struct commit *commit, bool durable)
+{
+    struct journal *untrimmed = commit->subject;
+    journal_free(durable ? untrimmed : session->loaded->journal);
+    if (!durable) {
+        session->loaded->journal = untrimmed;
+    }
+}
+
+static bool commit_trimmed(struct session *session, struct journal *trimmed, struct error *err)
+{
+    struct session_state *state = &session->head.state;
+    if (timeline_oldest(trimmed) > state->generation) {
+        return FAIL(err, ERR_BUSY, "the session is in the part of its past that would go");
+    }
+    struct commit *commit = commit_open(session, err);
+    if (commit == NULL) {
+        return false;
+    }
+    if (!records_put_base(&commit->write, &trimmed->base, err) ||
+        !records_erase(&commit->write, RECORD_JOURNAL, 0, trimmed->base.trimmed, err)) {
+        records_truncate(&commit->write, 0);
+        return false;
+    }
+    commit->sequel = drop_the_other_journal;
+    commit->subject = session->loaded->journal;
+    session->loaded->journal = trimmed;
+    session->loaded->play.travelling = false;
+    state->oldest = timeline_oldest(trimmed);
+    session->unannounced = true;
+    commit_include(session, NULL);
+    return true;
+}
+
+static bool finish(struct session *session, struct error *err)
+{
+    struct loaded *loaded = session->loaded;
+    struct checkpoint board;
+    if (!playhead_save(loaded->trim.playhead, &board, err)) {
+        return false;
+    }
+    struct journal *trimmed = journal_share(loaded->journal, loaded->memory, err);
+    if (trimmed != NULL) {
+        journal_trim(trimmed, loaded->trim.revision, loaded->trim.folded, &board);
+    }
+    cells_unref(board.cells);
+    if (trimmed == NULL || !commit_trimmed(session, trimmed, err)) {
+        journal_free(trimmed);
+        return false;
+    }
+    return true;
+}
+
+static bool begin(struct loaded *loaded, const struct entry *last, struct error *err)
+{
+    struct trim *trim = &loaded->trim;
+    trim->revision = last->header.revision;
+    trim->playhead = playhead_new(loaded->checkpoints, loaded->scratch, err);
+    if (trim->playhead != NULL) {
+        trim->folded = journal_to_fold(loaded->journal, trim->revision, err);
+    }
+    return trim->folded != NULL;
+}
+
+uint64_t trim_run(struct session *session, const struct slice *slice)
+{
+    struct loaded *loaded = session->loaded;
+    struct trim *trim = &loaded->trim;
+    if (!trim->wanted || session->head.state.work != NULL || session->commit != NULL) {
+        return JOB_WAIT;
+    }
+    const struct entry *last = trim->folded == NULL ? last_to_go(session, loaded->journal) : NULL;
+    if (trim->folded == NULL && last == NULL) {
+        trim->wanted = false;
+        return JOB_WAIT;
+    }
+    struct error err;
+    enum progress progress = PROGRESS_FAILED;
+    if (last == NULL || begin(loaded, last, &err)) {
+        progress =
+            playhead_seek(trim->playhead, trim->folded, timeline_latest(trim->folded), slice, &err);
+    }
+    if (progress == PROGRESS_MORE) {
+        return JOB_AGAIN;
+    }
+    if (progress == PROGRESS_FAILED || !finish(session, &err)) {
+        LOG(LOG_LEVEL_WARN, "trimming waits for the next change",
+            {"session", session->head.state.name, 0}, {"cause", err.message, 0});
+    }
+    trim_abandon(trim);
+    return JOB_WAIT;
+}
