@@ -1,5 +1,2 @@
-if(NOT TARGET lifed_wire OR NOT TARGET lifed_session)
-  return()
-endif()
 lifed_library(stream USES wire session PACKAGES libwebsockets)
 target_link_libraries(lifed_stream PUBLIC Threads::Threads)

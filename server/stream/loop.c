@@ -57,8 +57,7 @@ void loop_stop(struct loop *loop)
 
 static void each_connected(struct loop *loop, void (*visit)(struct viewer *viewer))
 {
-    LIST_EACH(link, &loop->connected)
-    {
+    LIST_EACH (link, &loop->connected) {
         visit(CONTAINER_OF(link, struct viewer, connected_link));
     }
 }

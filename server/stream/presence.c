@@ -161,8 +161,7 @@ static void tell_room(struct room *room, uint64_t now_ns, void (*notify)(struct 
     room->news = news;
     room->told_ns = now_ns;
     list_remove(&room->changed_link);
-    LIST_EACH(link, &room->members)
-    {
+    LIST_EACH (link, &room->members) {
         struct member *member = CONTAINER_OF(link, struct member, link);
         member->has_news = true;
         notify(member);
@@ -172,8 +171,7 @@ static void tell_room(struct room *room, uint64_t now_ns, void (*notify)(struct 
 void presence_tell(struct presence *presence, uint64_t now_ns,
                    void (*notify)(struct member *member))
 {
-    LIST_EACH(link, &presence->changed)
-    {
+    LIST_EACH (link, &presence->changed) {
         struct room *room = CONTAINER_OF(link, struct room, changed_link);
         if (room->news == NULL || now_ns - room->told_ns >= room->count * PAUSE_NS_A_MEMBER) {
             tell_room(room, now_ns, notify);

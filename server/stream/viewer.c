@@ -113,6 +113,7 @@ int viewer_connected(struct viewer *viewer, struct lws *wsi)
     loop->adopting = NULL;
     viewer->wsi = wsi;
     lws_set_opaque_user_data(wsi, viewer);
+    lws_rx_flow_control(wsi, 0);
     list_append(&loop->connected, &viewer->connected_link);
     struct error err;
     if (!presence_join(&loop->presence, &viewer->member, viewer->session_id, &err)) {
@@ -241,7 +242,10 @@ static bool write_fragment(struct viewer *viewer)
     if (last) {
         viewer->loop->messages++;
         viewer->loop->bytes += message->length;
-        viewer->greeted |= message->type != MESSAGE_STATE;
+        if (!viewer->greeted && message->type != MESSAGE_STATE) {
+            viewer->greeted = true;
+            lws_rx_flow_control(viewer->wsi, 1);
+        }
         viewer->sending = NULL;
         viewer->sent = 0;
         message_unref(message);

@@ -41,19 +41,19 @@ struct viewer {
     enum error_code farewell; /* Why to close once it is empty. Nothing is added after this. */
 
     /* The thread's own. */
-    int socket;                 /* Until libwebsockets has it; then -1. */
     struct lws *wsi;            /* While it is connected. */
     struct handshake handshake; /* Its view is the last that was asked for. */
     struct list connected_link;
     struct member member;
     struct message *sending; /* With `sent` bytes of it written. */
     size_t sent;
-    bool greeted; /* It has had its first state and an answer to its first view. */
-    bool ping_due;
-    int64_t unanswered_pings;
-    bool deaf;      /* A message could not be taken in, so those after it make no sense. */
     char *received; /* The message that is coming in. */
     size_t received_length, received_capacity;
+    int64_t unanswered_pings;
+    int socket; /* Until libwebsockets has it; then -1. */
+    bool ping_due;
+    bool greeted; /* Its first view was answered. Until then it is not read, nor told of others. */
+    bool deaf;    /* A message could not be taken in, so those after it make no sense. */
 };
 
 /* A viewer for loop_add(), with its own duplicate of the socket. Errors: ERR_OVERLOADED. */
