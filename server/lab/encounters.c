@@ -279,7 +279,8 @@ enum progress encounters_work(struct encounters *encounters, const struct slice 
                                              encounters->pair[1].object->period);
     for (; encounters->approach < phases * ORIENTATIONS; encounters->approach++) {
         struct approach approach = approach_of(encounters);
-        while (encounters->place < approach.places.width * approach.places.height) {
+        while (approach.places.width > 0 &&
+               encounters->place / approach.places.width < approach.places.height) {
             if (!try_place(encounters, &approach, err)) {
                 return PROGRESS_FAILED;
             }

@@ -8,11 +8,10 @@
 
 enum {
     GLANCE_STRIDE = 60, /* A multiple of the common periods. */
-    YOUTH_MAX = 100 * GLANCE_STRIDE,
-    /* No small soup gets so many cells in its youth, but what explodes soon does. */
-    YOUNG_POPULATION_MAX = 5000,
+    /* Hardly any small soup gets so many cells, but what grows fast soon does. */
+    GLANCED_POPULATION_MAX = 8000,
     SNAPSHOT_GAP_MIN = 4 * GLANCE_STRIDE,
-    FIRST_REVIEW = 64,
+    FIRST_REVIEW = 32,
     /* An exploding pattern would take hours to reach the default limit. It is given up once it has
      * cost as much as this many cells in each generation up to that limit or a larger one. */
     WORK_PER_GENERATION = 2000000,
@@ -47,7 +46,7 @@ void lookout_free(struct lookout *lookout)
 static void watch_closely_from(struct lookout *lookout, int64_t generation)
 {
     lookout->close_from = generation;
-    lookout->next_review = FIRST_REVIEW;
+    lookout->review_in = FIRST_REVIEW;
     lookout->reference_span = FIRST_REVIEW;
     record_restart(&lookout->record, generation, 1);
     snapshot_set(&lookout->reference, NULL);
@@ -62,7 +61,8 @@ bool lookout_start(struct lookout *lookout, struct cells *pattern, int64_t limit
         .record = lookout->record,
         .limit = limit,
         .work_left = (double)WORK_PER_GENERATION * (double)MAX(limit, FATE_LIMIT_DEFAULT),
-        .close_from = MIN(limit / 8, YOUTH_MAX),
+        .close_from = limit / (limit < FATE_LIMIT_DEFAULT ? 8 : 2),
+        .review_in = FIRST_REVIEW,
         .glances = {-1, -2, -3},
         .start = {cells_ref(pattern), 0},
     };
@@ -139,12 +139,18 @@ static bool look_for_cycle(struct lookout *lookout, enum sighting *sighting, str
     return true;
 }
 
-static enum sighting review(struct lookout *lookout)
+/* Look for a law in the record, at intervals that grow with it. */
+static bool review(struct lookout *lookout)
 {
-    lookout->next_review = lookout->record.count + lookout->record.count / 4;
-    if (!record_find_law(&lookout->record, &lookout->law)) {
-        return SIGHTING_NONE;
+    if (--lookout->review_in > 0) {
+        return false;
     }
+    lookout->review_in = lookout->record.count / 4;
+    return record_find_law(&lookout->record, &lookout->law);
+}
+
+static enum sighting sighting_of_law(const struct lookout *lookout)
+{
     if (lookout->law.degree == 0) {
         return lookout->run.generation >= lookout->calm_from ? SIGHTING_CALM : SIGHTING_NONE;
     }
@@ -157,11 +163,10 @@ static bool observe(struct lookout *lookout, enum sighting *sighting, struct err
     struct record *record = &lookout->record;
     int64_t generation = lookout->run.generation;
     int64_t population = (int64_t)board_population(lookout->run.board);
-    if (record->stride > 1 &&
-        (generation + GLANCE_STRIDE > lookout->close_from || population > YOUNG_POPULATION_MAX)) {
+    if (record->stride > 1 && (generation + GLANCE_STRIDE > lookout->close_from ||
+                               population > GLANCED_POPULATION_MAX || review(lookout))) {
         watch_closely_from(lookout, generation);
     }
-    size_t count = record->count;
     if (!record_add(record, population, err) ||
         (generation % GLANCE_STRIDE == 0 && !glance(lookout, population, sighting, err))) {
         return false;
@@ -169,9 +174,8 @@ static bool observe(struct lookout *lookout, enum sighting *sighting, struct err
     if (record->stride > 1) {
         return true;
     }
-    /* A record that has just shed its older half is due for a review too. */
-    if (*sighting == SIGHTING_NONE && (count >= lookout->next_review || record->count < count)) {
-        *sighting = review(lookout);
+    if (*sighting == SIGHTING_NONE && review(lookout)) {
+        *sighting = sighting_of_law(lookout);
     }
     return look_for_cycle(lookout, sighting, err);
 }
@@ -180,7 +184,8 @@ static enum sighting last_call(struct lookout *lookout)
 {
     if (!lookout->last_growth_called) {
         lookout->last_growth_called = true;
-        if (review(lookout) == SIGHTING_GROWTH) {
+        if (record_find_law(&lookout->record, &lookout->law) &&
+            sighting_of_law(lookout) == SIGHTING_GROWTH) {
             return SIGHTING_GROWTH;
         }
     }

@@ -1,8 +1,9 @@
 /* Runs a pattern, and calls out when it may have reached its fate. It proves nothing but cycles.
  *
- * Most patterns settle young, so at first it only glances at the population every 60 generations.
- * Later it records every generation, which shows growth and odd periods, and compares each with a
- * reference that it renews at doubling intervals (Brent's method), which shows any cycle. */
+ * Counting cells costs as much as stepping them, so at first it only glances at the population
+ * every 60 generations. Once that is large or regular, or the limit draws near, it records every
+ * generation, which shows growth and odd periods, and compares each with a reference that it renews
+ * at doubling intervals (Brent's method), which shows any cycle. */
 #ifndef LIFED_LAB_LOOKOUT_H
 #define LIFED_LAB_LOOKOUT_H
 
@@ -35,7 +36,7 @@ struct lookout {
     int64_t limit;
     double work_left;   /* In cells, of which each generation takes about as many as it covers. */
     int64_t close_from; /* Where glancing ends. */
-    size_t next_review; /* The length of record at which to look for a law again. */
+    size_t review_in;   /* The entries to record before looking for a law again. */
     int64_t glances[3]; /* The latest populations at multiples of 60, the newest first. */
     bool last_growth_called, last_calm_called;                      /* At the limit. */
     struct snapshot start, reference, snapshots[LOOKOUT_SNAPSHOTS]; /* The newest first. */

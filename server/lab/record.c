@@ -86,7 +86,7 @@ static bool rises(const int64_t *last, struct law law)
 bool record_find_law(const struct record *record, struct law *law)
 {
     int64_t count = (int64_t)record->count / 2;
-    if (record->stride != 1 || count < SPAN_MIN) {
+    if (count < SPAN_MIN) {
         return false;
     }
     const int64_t *entries = record->populations + (record->count - (size_t)count);

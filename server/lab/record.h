@@ -29,18 +29,18 @@ int64_t record_next(const struct record *record);
 /* The oldest entries go when there are too many. */
 bool record_add(struct record *record, int64_t population, struct error *err);
 
-/* Taken every `period` generations, from any start, the population is a polynomial of this degree:
+/* Taken every `period` entries, from any start, the population is a polynomial of this degree:
  * 0 for one that repeats, 1 or 2 for one that rises. */
 struct law {
     int degree;
     int64_t period;
 };
 
-/* The law of least degree, then of least period, that the later half of a record of every
- * generation keeps to for several periods. */
+/* The law of least degree, then of least period, that the later half of the record keeps to for
+ * several periods. */
 bool record_find_law(const struct record *record, struct law *law);
 
-/* The population that the record's law gives for a later generation, below 2^52. */
+/* The population that the law of a record of every generation gives for one below 2^52. */
 cell_count record_predict(const struct record *record, struct law law, int64_t generation);
 
 #endif

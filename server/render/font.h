@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 enum {
-    FONT_SIZE_PX = 13,   /* Of the viewer's font, which stands in for this one in an SVG. */
+    FONT_SIZE_PX = 12,   /* Of the viewer's font, which stands in for this one in an SVG. */
     FONT_ASCENT_PX = 11, /* Rows above the baseline. */
     FONT_HEIGHT_PX = 15,
     GLYPH_WIDTH_PX = 16,

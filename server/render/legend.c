@@ -15,7 +15,7 @@ enum {
     ITEM_SIZE = CAPTION_SIZE + NUMBER_TEXT_SIZE + 8,
     SWATCH_PX = 10,
     SWATCH_SPACE_PX = 15,
-    ITEM_GAP_PX = 16,
+    ITEM_GAP_PX = 20,
     REST_WIDTH_PX = 90, /* Kept free on the last line for "and 12 more". */
 };
 

@@ -6,6 +6,7 @@
 #include "base/macros.h"
 #include "render/axis.h"
 #include "render/film.h"
+#include "render/font.h"
 #include "render/palette.h"
 
 enum {
@@ -115,7 +116,7 @@ static void draw_axes(const struct film *film, const struct film_layout *layout,
     double row_px = (double)layout->first.height;
     axis_draw_left(canvas, chart,
                    &(struct axis){span.from, span.to, row_px / 2, row_px / (double)span.every});
-    canvas_text(canvas, (struct point){MARGIN_PX, MARGIN_PX * 2}, ALIGN_LEFT, INK_TEXT,
+    canvas_text(canvas, (struct point){MARGIN_PX, MARGIN_PX + FONT_ASCENT_PX}, ALIGN_LEFT, INK_TEXT,
                 "Generation");
 
     struct box kept = kept_first(covered, layout->axis);
