@@ -98,3 +98,12 @@ bool span_take_number(struct span *rest, int64_t *number)
     *rest = text;
     return true;
 }
+
+bool span_take_line(struct span *rest, struct span *line)
+{
+    while (ascii_is_space(span_first(*rest))) {
+        rest->start++;
+    }
+    *line = span_trimmed(span_take_until(rest, '\n'));
+    return !span_is_empty(*line);
+}

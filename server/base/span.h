@@ -43,6 +43,9 @@ const char *span_find(struct span span, const char *word);
 /* What lies before the first `separator`, or everything. The separator is dropped. */
 struct span span_take_until(struct span *rest, char separator);
 
+/* The next line that is not blank, trimmed. At the end of the text it is empty, and false. */
+bool span_take_line(struct span *rest, struct span *line);
+
 /* Spaces and tabs, then `word` in any case. */
 bool span_take(struct span *rest, const char *word);
 

@@ -105,13 +105,17 @@ bool rule_equal(const struct rule *a, const struct rule *b)
 
 unsigned rule_map_index(unsigned reach, bool alive, unsigned neighbourhood)
 {
+    enum { MIDDLE = NEIGHBOURHOODS };
+    static const unsigned downwards[] = {NEIGHBOUR_NW, NEIGHBOUR_N, NEIGHBOUR_NE,
+                                         NEIGHBOUR_W,  MIDDLE,      NEIGHBOUR_E,
+                                         NEIGHBOUR_SW, NEIGHBOUR_S, NEIGHBOUR_SE};
+    unsigned cells = neighbourhood | (alive ? MIDDLE : 0);
     unsigned index = 0;
-    for (unsigned neighbour = NEIGHBOUR_NW; neighbour != 0; neighbour /= 2) {
-        if (neighbour == NEIGHBOUR_E) {
-            index = index * 2 + alive;
-        }
-        if (reach & neighbour) {
-            index = index * 2 + ((neighbourhood & neighbour) != 0);
+    for (unsigned i = 0; i < 9; i++) {
+        unsigned row = reach == REACH_HEXAGONAL ? 2 - i / 3 : i / 3;
+        unsigned cell = downwards[row * 3 + i % 3];
+        if ((reach | MIDDLE) & cell) {
+            index = index * 2 + ((cells & cell) != 0);
         }
     }
     return index;

@@ -35,7 +35,7 @@ bool rule_to_counts_within(const struct rule *rule, unsigned reach, unsigned *bi
 struct rule rule_from_wolfram(unsigned number);
 
 /* Which bit of a MAP rule holds this case: the cells within reach, the middle one among them, read
- * like a page as a binary number. */
+ * like a page as a binary number. On the hexagonal grid Golly reads the bottom row first. */
 unsigned rule_map_index(unsigned reach, bool alive, unsigned neighbourhood);
 
 /* The length of a MAP rule after its prefix. */

@@ -11,7 +11,7 @@
 #include "engine/rule_notation.h"
 #include "lifed/rule.h"
 
-enum { GRID_SIDE_MAX = 2000000000, QUOTED_MAX = 60 };
+enum { GRID_SIDE_MAX = 2000000000, SPELLING_MAX = 500, QUOTED_MAX = 60 };
 
 /* The birth or the survival half of a rule. */
 struct half {
@@ -298,6 +298,9 @@ static bool parse_grid(struct span text, struct grid *grid, struct error *err)
 
 static bool parse_rule(struct span text, struct rule *rule, struct error *err)
 {
+    if (span_length(text) > SPELLING_MAX) {
+        return FAIL(err, ERR_BAD_RULE, "it is longer than %d characters", SPELLING_MAX);
+    }
     const char *end = text.end;
     struct span table = span_take_until(&text, ':');
     if (!parse_table(span_trimmed(table), rule, err) ||

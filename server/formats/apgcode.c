@@ -47,8 +47,7 @@ static bool next_column(struct columns *columns)
 {
     for (struct span *rest = &columns->rest; !span_is_empty(*rest);) {
         char c = ascii_lower(*rest->start);
-        int value =
-            digit_value(c == 'y' ? span_first((struct span){rest->start + 1, rest->end}) : c);
+        int value = digit_value(span_first((struct span){rest->start + (c == 'y'), rest->end}));
         if (value < 0) {
             return false;
         }

@@ -5,9 +5,6 @@
 #include "base/macros.h"
 #include "formats/source.h"
 
-/* Markup is looked for only this far into a line, so that a long one costs nothing. */
-enum { LINE_START = 400 };
-
 /* Whether the file proper has begun: markup after this line is only some of its free text. */
 static bool starts_pattern(struct span line)
 {
@@ -20,8 +17,7 @@ static bool starts_pattern(struct span line)
 /* `inside` up to the first `closer` that is not in a comment, or all of it. */
 static struct span closed_by(struct span inside, const char *closer)
 {
-    for (struct span rest = inside; !span_is_empty(rest);) {
-        struct span line = span_trimmed(span_take_until(&rest, '\n'));
+    for (struct span rest = inside, line; span_take_line(&rest, &line);) {
         const char *first = memchr(line.start, closer[0], span_length(line));
         if (first != NULL && span_first(line) != '#') {
             const char *found = span_find((struct span){first, line.end}, closer);
@@ -64,9 +60,8 @@ static bool open_fence(struct span line, struct span *text)
 
 struct span markup_unwrapped(struct span text)
 {
-    for (struct span rest = text; !span_is_empty(rest);) {
-        struct span line = span_trimmed(span_take_until(&rest, '\n'));
-        line.end = line.start + MIN(span_length(line), LINE_START);
+    for (struct span rest = text, line; span_take_line(&rest, &line);) {
+        line.end = line.start + MIN(span_length(line), LINE_SAMPLE);
         if (span_first(line) == '#' || span_first(line) == '!') {
             continue;
         }

@@ -28,8 +28,8 @@ static bool starts_with(struct span line, const char *word)
 static struct opening survey(struct span text)
 {
     struct opening opening = {0};
-    (void)reading_next_line(&(struct span){text.start, text.end}, &opening.first_line);
-    while (reading_next_line(&text, &opening.data) &&
+    (void)span_take_line(&(struct span){text.start, text.end}, &opening.first_line);
+    while (span_take_line(&text, &opening.data) &&
            (*opening.data.start == '#' || *opening.data.start == '!')) {
         struct span line = opening.data;
         opening.has_bangs |= *line.start == '!';
@@ -56,7 +56,7 @@ static bool read_apgcode(struct reading *reading, struct span text)
 static bool refuse_mcell(struct reading *reading, struct span text)
 {
     const char *start = text.start;
-    for (struct span line; reading_next_line(&text, &line);) {
+    for (struct span line; span_take_line(&text, &line);) {
         if (span_take(&line, "#GOLLY ") || span_take(&line, "#RULE ")) {
             if (!reading_set_rule(reading, line)) {
                 return false;
@@ -118,7 +118,7 @@ static bool read_comments_only(struct reading *reading, struct span text, struct
 static bool read_after_prose(struct reading *reading, struct span text, struct span prose)
 {
     struct span rest = {prose.end, text.end};
-    for (struct span line; reading_next_line(&rest, &line);) {
+    for (struct span line; span_take_line(&rest, &line);) {
         if (rle_is_header(line)) {
             warnings_add(reading->warnings, "text_ignored",
                          "the text before the RLE header was ignored");

@@ -4,6 +4,7 @@
  * algorithms start from 2x2 squares of states; those are put together here until they are leaves.
  */
 #include <inttypes.h>
+#include <string.h>
 
 #include "formats/reading.h"
 #include "lifed/cells_tree.h"
@@ -12,7 +13,8 @@ enum { LEAF_SIDE = 8, QUARTERS = 4 };
 
 /* What a number of the file stands for. */
 struct square {
-    int64_t level;
+    int32_t level;
+    bool used;       /* As a quarter of a later square. */
     uint64_t bits;   /* Of a square smaller than a leaf, in a leaf's top-left corner. */
     uint64_t number; /* Of any other, in the tree. */
 };
@@ -23,6 +25,7 @@ struct macrocell {
     uint64_t tree_count;
     struct square *squares; /* Square n of the file is at n - 1. */
     size_t count, capacity;
+    size_t used_count;
 };
 
 static bool keep(struct macrocell *file, int64_t level, uint64_t bits)
@@ -35,7 +38,7 @@ static bool keep(struct macrocell *file, int64_t level, uint64_t bits)
     }
     file->squares = squares;
     file->tree_count += level >= CELLS_TREE_LEAF_LEVEL;
-    squares[file->count++] = (struct square){level, bits, file->tree_count};
+    squares[file->count++] = (struct square){(int32_t)level, false, bits, file->tree_count};
     return level != CELLS_TREE_LEAF_LEVEL || cells_tree_add_leaf(file->tree, bits, reading->err);
 }
 
@@ -86,8 +89,10 @@ static bool take_quarter(struct macrocell *file, struct span *rest, int64_t leve
         return true;
     }
     *quarter = file->squares[number - 1];
+    file->used_count += !quarter->used;
+    file->squares[number - 1].used = true;
     return quarter->level == level - 1 ||
-           REFUSE_AT(reading, start, "node %" PRId64 " has level %" PRId64 ", not %" PRId64, number,
+           REFUSE_AT(reading, start, "node %" PRId64 " has level %" PRId32 ", not %" PRId64, number,
                      quarter->level, level - 1);
 }
 
@@ -125,6 +130,11 @@ static bool read_squares(struct macrocell *file, struct span text)
 {
     for (struct span line; reading_next_data(file->reading, &text, &line);) {
         if (span_is_empty(line)) {
+            if (file->used_count + 1 < file->count) {
+                warnings_add(file->reading->warnings, "unused_nodes",
+                             "the last node was loaded, but some others are no part of it, so the "
+                             "file may have been cut short");
+            }
             return true;
         }
         bool leaf = *line.start == '.' || *line.start == '*' || *line.start == '$';
@@ -149,10 +159,10 @@ static bool widen_root(struct macrocell *file)
 bool macrocell_read(struct reading *reading, struct span text)
 {
     struct span title;
-    (void)reading_next_line(&text, &title);
-    if (title.end == text.end) {
+    (void)span_take_line(&text, &title);
+    if (title.end == text.end || memchr(title.start, '$', span_length(title)) != NULL) {
         return REFUSE_AT(reading, title.start,
-                         "the macrocell file has one line; " DATA_BINARY_HINT);
+                         "the macrocell file is all on one line; " DATA_BINARY_HINT);
     }
     struct macrocell file = {.reading = reading,
                              .tree = cells_tree_new(reading->options->budget, reading->err)};

@@ -6,11 +6,11 @@
 #include "formats/reading.h"
 #include "formats/source.h"
 
-enum { WORD_BITS = 64, ROW_SAMPLE = 400, SHORT_ROW = 3 };
+enum { WORD_BITS = 64, SHORT_ROW = 3 };
 
 bool picture_is_row(struct span line)
 {
-    line.end = line.start + MIN(span_length(line), ROW_SAMPLE);
+    line.end = line.start + MIN(span_length(line), LINE_SAMPLE);
     return span_has_only(line, ".Oo* \t");
 }
 
@@ -118,7 +118,7 @@ static bool read_block_start(struct reading *reading, struct span line, struct p
 bool life105_read(struct reading *reading, struct span text)
 {
     struct point start = {0};
-    for (struct span line; reading_next_line(&text, &line);) {
+    for (struct span line; span_take_line(&text, &line);) {
         struct span after = line;
         int64_t length = 0;
         bool ok = true;

@@ -4,11 +4,12 @@
 #include "base/ascii.h"
 #include "base/macros.h"
 #include "formats/reading.h"
+#include "formats/source.h"
 
 enum {
-    HEADER_MAX = 2 * RULE_TEXT_SIZE,
     /* Lost line ends are put back only in a file this small, since each guess reads all of it. */
     REJOINED_MAX = 64 * KIB,
+    GUESSES_MAX = 32,
 };
 
 static bool take_setting(struct span *rest, const char *key, int64_t *number)
@@ -35,7 +36,7 @@ bool rle_is_header(struct span line)
 bool rle_is_runs(struct span line)
 {
     struct span runs = span_take_until(&line, '!');
-    runs.end = runs.start + MIN(span_length(runs), HEADER_MAX);
+    runs.end = runs.start + MIN(span_length(runs), LINE_SAMPLE);
     /* A word such as "sorry" is made of letters that RLE allows, so they need other evidence. */
     if (memchr(runs.start, '$', span_length(runs)) != NULL) {
         return span_has_only((struct span){runs.start, runs.start + 1}, "0123456789boBO.Axy$");
@@ -130,13 +131,25 @@ static bool ends_out_of_order(struct span header)
            ascii_is_digit(last[0]) && ascii_is_digit(last[-1]) && last[0] <= last[-1];
 }
 
+/* The start of the characters before `mark` that could all be runs. */
+static const char *earliest_split(const char *line_start, const char *mark)
+{
+    while (mark - 1 > line_start &&
+           span_has_only((struct span){mark - 1, mark}, "0123456789bo.ABCDEFOxy \t")) {
+        mark--;
+    }
+    return mark;
+}
+
 /* Find where the header ends in a first line that runs on into the cells, as in
- * `rule = B3/S232o$2o!`. The answer counts only if there is just one. */
-static bool find_split(const struct reading *reading, struct span text, const char *limit,
+ * `rule = B3/S232o$2o!`. `mark` is its first `$` or `!`. The answer counts if there is just one. */
+static bool find_split(const struct reading *reading, struct span text, const char *mark,
                        const char **split)
 {
+    const char *first = earliest_split(text.start, mark);
+    ptrdiff_t guesses = span_length(text) <= REJOINED_MAX ? MIN(mark - first + 1, GUESSES_MAX) : 0;
     size_t found = 0;
-    for (const char *at = text.start + 1; at <= limit && span_length(text) <= REJOINED_MAX; at++) {
+    for (const char *at = first; at < first + guesses; at++) {
         bool spaced = ascii_is_space(*at);
         if (!ascii_is_space(at[-1]) &&
             (spaced || !ends_out_of_order((struct span){text.start, at})) && can_split(text, at)) {
@@ -158,8 +171,7 @@ static bool take_header(struct reading *reading, struct span *text)
     while (mark < line.end && *mark != '$' && *mark != '!') {
         mark++;
     }
-    if (mark < line.end &&
-        !find_split(reading, *text, line.start + MIN(mark - line.start, HEADER_MAX), &line.end)) {
+    if (mark < line.end && !find_split(reading, *text, mark, &line.end)) {
         return false;
     }
     text->start = line.end;
@@ -179,8 +191,9 @@ static bool read_extension(struct reading *reading, struct span line, struct poi
             if (!reading_take_generation(reading, &line)) {
                 return false;
             }
-        } else if (!span_is_empty(line)) {
-            line.start++;
+        } else {
+            (void)span_take_until(&line, ' ');
+            line = span_trimmed(line);
         }
     }
     return true;
@@ -188,13 +201,13 @@ static bool read_extension(struct reading *reading, struct span line, struct poi
 
 static bool read_comments(struct reading *reading, struct span comments, struct point *corner)
 {
-    bool rejoined = memchr(comments.start, '\n', span_length(comments)) == NULL;
-    for (struct span line; reading_next_line(&comments, &line);) {
-        const char *next = rejoined ? memchr(line.start + 1, '#', span_length(line) - 1) : NULL;
-        if (next != NULL) {
-            comments = (struct span){next, line.end};
-            line.end = next;
-        }
+    /* Where the line ends have been lost, each `#` starts a comment. */
+    char separator = memchr(comments.start, '\n', span_length(comments)) != NULL ? '\n' : '#';
+    while (!span_is_empty(comments)) {
+        const char *next = memchr(comments.start + 1, separator, span_length(comments) - 1);
+        next = next != NULL ? next : comments.end;
+        struct span line = span_trimmed((struct span){comments.start, next});
+        comments.start = next;
         if (span_take(&line, "#CXRLE")
                 ? !read_extension(reading, line, corner)
                 : span_first(line) == '#' && !reading_comment(reading, line)) {
@@ -209,7 +222,7 @@ static struct span take_comments(struct span *text)
 {
     struct span comments = {text->start, text->start};
     struct span rest = *text;
-    for (struct span line; reading_next_line(&rest, &line) && span_first(line) == '#';) {
+    for (struct span line; span_take_line(&rest, &line) && span_first(line) == '#';) {
         comments.end = text->start = rest.start;
     }
     return comments;

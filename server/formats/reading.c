@@ -8,6 +8,9 @@
 #include "base/macros.h"
 #include "formats/source.h"
 
+/* A rule takes far longer to read than a line of cells, so a file may not be made of them. */
+enum { RULES_MAX = 100 };
+
 bool reading_locate(const struct reading *reading, const char *at)
 {
     struct error *err = reading->err;
@@ -40,18 +43,9 @@ bool reading_unexpected(const struct reading *reading, struct span rest, const c
     return REFUSE_AT(reading, rest.start, "unexpected byte 0x%02X; %s", (uint8_t)c, expected);
 }
 
-bool reading_next_line(struct span *rest, struct span *line)
-{
-    while (ascii_is_space(span_first(*rest))) {
-        rest->start++;
-    }
-    *line = span_trimmed(span_take_until(rest, '\n'));
-    return !span_is_empty(*line);
-}
-
 bool reading_next_data(struct reading *reading, struct span *rest, struct span *line)
 {
-    while (reading_next_line(rest, line) && span_first(*line) == '#') {
+    while (span_take_line(rest, line) && span_first(*line) == '#') {
         if (!reading_comment(reading, *line)) {
             return false;
         }
@@ -92,6 +86,9 @@ static struct span history_suffix(struct span table)
 bool reading_set_rule(struct reading *reading, struct span text)
 {
     text = span_trimmed(text);
+    if (++reading->rule_count > RULES_MAX) {
+        return REFUSE_AT(reading, text.start, "the file states its rule over %d times", RULES_MAX);
+    }
     struct span grid = text;
     struct span suffix = history_suffix(span_take_until(&grid, ':'));
     reading->has_history = !span_is_empty(suffix);

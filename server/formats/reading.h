@@ -16,6 +16,7 @@ struct reading {
     struct cells_builder *builder; /* Becomes the pattern's cells, unless a reader sets those. */
     struct warnings *warnings;
     bool has_history; /* The file's rule is LifeHistory or one like it: odd states are alive. */
+    int rule_count;
     struct error *err;
 };
 
@@ -30,9 +31,6 @@ bool reading_locate(const struct reading *reading, const char *at);
 
 /* Refuse the character at the start of `rest`, and say what belongs there. */
 bool reading_unexpected(const struct reading *reading, struct span rest, const char *expected);
-
-/* Take the next line that is not blank, trimmed. False at the end of the text. */
-bool reading_next_line(struct span *rest, struct span *line);
 
 /* Take the next line that is neither blank nor a comment, and obey the `#` comments on the way.
  * `line` is empty at the end of the text. */

@@ -87,21 +87,39 @@ static const struct replacement *replacement_at(struct span rest, char previous)
     return NULL;
 }
 
+/* The length of the text's start that needs no mending, found a word at a time. */
+static size_t plain_length(struct span text)
+{
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    size_t length = 0;
+    for (uint64_t word; length + sizeof word <= span_length(text); length += sizeof word) {
+        memcpy(&word, text.start + length, sizeof word);
+        /* A byte's top bit is set if it is not ASCII, or by the borrow if it is a CR. */
+        if ((word | ((word ^ ones * '\r') - ones)) & ones * 0x80) {
+            break;
+        }
+    }
+    while (length < span_length(text) && text.start[length] != '\r' &&
+           (uint8_t)text.start[length] < 0x80) {
+        length++;
+    }
+    return length;
+}
+
 static void make_plain(struct buffer *text)
 {
     char *to = text->data;
     for (struct span rest = span_of_buffer(text); rest.start < rest.end;) {
-        char c = *rest.start;
-        const struct replacement *found = NULL;
-        if (c == '\r' || (uint8_t)c >= 0x80) {
-            found = replacement_at(rest, (char)(to > text->data ? to[-1] : '\n'));
-        }
+        size_t length = plain_length(rest);
+        const struct replacement *found =
+            length == 0 ? replacement_at(rest, (char)(to > text->data ? to[-1] : '\n')) : NULL;
         if (found != NULL) {
             to = mempcpy(to, found->plain, strlen(found->plain));
             rest.start += strlen(found->typeset);
         } else {
-            *to++ = c;
-            rest.start++;
+            length = MAX(length, 1);
+            to = (char *)memmove(to, rest.start, length) + length;
+            rest.start += length;
         }
     }
     while (to > text->data && (to[-1] == '\0' || to[-1] == END_OF_FILE_MARK)) {

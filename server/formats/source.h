@@ -8,6 +8,9 @@
 #include "base/span.h"
 #include "lifed/buffer.h"
 
+/* How much of a line is looked at to tell what it is, so that a long one costs nothing. */
+enum { LINE_SAMPLE = 400 };
+
 bool gzip_is_zipped(struct span bytes);
 
 /* Append what the bytes unzip to. A `limit` of 0 is none.
