@@ -1,0 +1,7 @@
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_reader(FORMAT_MACROCELL, macrocell_read, data, size);
+    return 0;
+}
