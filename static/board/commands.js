@@ -15,7 +15,7 @@ import { describeKey, openHelp } from "./keyboard.js";
 /**
  * @typedef {object} Command
  * @property {import("../ui/icons.js").IconName} icon
- * @property {string[]} [keys] As in KeyboardEvent.key, in lower case, after "ctrl+" or "ctrl+shift+".
+ * @property {string[]} [keys] KeyboardEvent.key in lower case, after any "ctrl+" or "ctrl+shift+".
  * @property {Role} [role] The least that may use it.
  * @property {(page: Page) => unknown} run
  */
@@ -47,7 +47,12 @@ const TABLE = {
     run: ({ session }) =>
       session.togglePlay(session.state.running ? session.state.direction : "forward"),
   },
-  reverse: { icon: "reverse", keys: ["r"], role: "editor", run: (p) => p.session.togglePlay("reverse") },
+  reverse: {
+    icon: "reverse",
+    keys: ["r"],
+    role: "editor",
+    run: (p) => p.session.togglePlay("reverse"),
+  },
   step: { icon: "step", keys: [" "], run: (p) => p.session.step(1) },
   back: { icon: "back", keys: ["b", "backspace"], run: (p) => p.session.step(-1) },
   faster: { icon: "plus", keys: ["+", "="], role: "editor", run: pace(faster) },
@@ -68,7 +73,12 @@ const TABLE = {
   flipX: turning("flipX", "x"),
   flipY: turning("flipY", "y"),
 
-  undo: { icon: "undo", keys: ["ctrl+z"], role: "painter", run: (p) => p.session.reviseOwn("undo") },
+  undo: {
+    icon: "undo",
+    keys: ["ctrl+z"],
+    role: "painter",
+    run: (p) => p.session.reviseOwn("undo"),
+  },
   redo: {
     icon: "redo",
     keys: ["ctrl+y", "ctrl+shift+z"],
@@ -79,8 +89,8 @@ const TABLE = {
   copy: { icon: "copy", keys: ["ctrl+c"], run: (p) => p.editor.copy() },
   cut: { icon: "cut", keys: ["ctrl+x"], role: "painter", run: (p) => p.editor.cut() },
   paste: { icon: "paste", keys: ["ctrl+v"], role: "painter", run: openPaste },
-  clear: { icon: "trash", keys: ["delete"], role: "painter", run: (p) => p.editor.fillSelection("clear") },
-  soup: { icon: "soup", role: "editor", run: (p) => p.editor.fillSelection("soup") },
+  clear: { icon: "trash", keys: ["delete"], role: "painter", run: (p) => p.editor.fill("clear") },
+  soup: { icon: "soup", role: "editor", run: (p) => p.editor.fill("soup") },
   escape: { icon: "close", keys: ["escape"], run: (p) => p.editor.escape() },
 
   open: { icon: "upload", role: "painter", run: (p) => chooseFile((file) => openFile(p, file)) },
@@ -110,11 +120,13 @@ export function commandIcon(page, name, attributes) {
   const { icon, keys, run } = COMMANDS[name];
   const label = t(`command.${name}`);
   const title = keys ? `${label} (${describeKey(keys[0])})` : label;
-  return iconButton(icon, label, () => run(page), { title, hidden: forbidden(page, name), ...attributes });
+  const hidden = forbidden(page, name);
+  return iconButton(icon, label, () => run(page), { title, hidden, ...attributes });
 }
 
 /** @type {(page: Page, name: CommandName) => HTMLButtonElement} */
 export function commandItem(page, name) {
   const { icon, run } = COMMANDS[name];
-  return button(t(`command.${name}`), () => run(page), { icon, class: "item", hidden: forbidden(page, name) });
+  const hidden = forbidden(page, name);
+  return button(t(`command.${name}`), () => run(page), { icon, class: "item", hidden });
 }

@@ -7,7 +7,6 @@ import { Signal, observe, optional } from "../core/signal.js";
 import { Strokes } from "../core/strokes.js";
 import { t } from "../i18n/index.js";
 import { serverApi } from "../net/access.js";
-import { statusOf } from "../net/api.js";
 import { attempt, toast } from "../ui/toast.js";
 import { copyText } from "../ui/transfer.js";
 
@@ -49,7 +48,8 @@ export class Editor {
     this.stage = stage;
     this.strokes = new Strokes((edit, stroke) => session.edit(edit, stroke));
     observe(() => session.revision.value, (revision) => this.strokes.shown(revision));
-    observe(() => this.picked.value, (picked) => (stage.highlight.value = picked && objectKey(picked)));
+    observe(() => this.picked.value, (picked) =>
+      (stage.highlight.value = picked && objectKey(picked)));
     observe(() => session.may("painter"), (may) =>
       (this.tool.value = may && session.state.population === 0 ? "draw" : "move"));
   }
@@ -91,8 +91,8 @@ export class Editor {
       return null;
     }
     // As in Golly, the pencil erases if it starts on a live cell; but not while cells come and go.
-    const add = this.strokes.begin(drawing && (this.session.state.running || !this.#isAlive(start)));
-    const { grid } = this.session.state;
+    const { grid, running } = this.session.state;
+    const add = this.strokes.begin(drawing && (running || !this.#isAlive(start)));
     let last = start;
     /** @type {Drag} */
     const reach = (cell) => {
@@ -105,7 +105,8 @@ export class Editor {
 
   /** @param {Point} cell */
   #isAlive(cell) {
-    return this.strokes.marks.value.get(String([cell.x, cell.y]))?.alive ?? this.stage.isAlive(cell);
+    const mark = this.strokes.marks.value.get(String([cell.x, cell.y]));
+    return mark?.alive ?? this.stage.isAlive(cell);
   }
 
   toggleCell() {
@@ -126,7 +127,8 @@ export class Editor {
 
   /** Let go of one thing: the ghost, the selection, the picked object, the past. */
   escape() {
-    const held = [this.ghost, this.selection, this.picked, this.stage.following, this.session.watch.past];
+    const { following, watch } = this.stage;
+    const held = [this.ghost, this.selection, this.picked, following, watch.past];
     const first = held.find((signal) => signal.value !== null);
     if (first) {
       first.value = null;
@@ -151,16 +153,8 @@ export class Editor {
    * @throws {import("../net/api.js").ApiError}
    */
   async holdText(text) {
-    try {
-      const { cells } = await serverApi().send("POST", "/lab/convert", text, { format: "json" });
-      this.#hold({ text }, shapeOf(cells));
-    } catch (error) {
-      if (![401, 403].includes(statusOf(error))) {
-        throw error;
-      }
-      // The lab is closed to this visitor, so only the pattern's corner can be shown.
-      this.#hold({ text }, shapeOf([[0, 0]]));
-    }
+    const { cells } = await serverApi().send("POST", "/lab/convert", text, { format: "json" });
+    this.#hold({ text }, shapeOf(cells));
   }
 
   /** @type {(source: Ghost["source"], shape: Shape) => void} */
@@ -178,7 +172,8 @@ export class Editor {
       const { x, y } = this.landing(ghost);
       const { flip, rotate } = ghost.orientation;
       this.ghost.value = again ? ghost : null;
-      const edit = { ...ghost.source, x, y, rotate, ...(flip && { flip: "x" }), mode: this.mode.value };
+      const mode = this.mode.value;
+      const edit = { ...ghost.source, x, y, rotate, ...(flip && { flip: "x" }), mode };
       if ((await this.session.edit({ op: "place", ...edit })) === null) {
         this.ghost.value ??= ghost;
       }
@@ -229,12 +224,12 @@ export class Editor {
 
   async cut() {
     if (this.selection.value && (await this.copy())) {
-      await this.fillSelection("clear");
+      await this.fill("clear");
     }
   }
 
   /** @param {"clear" | "soup"} op */
-  async fillSelection(op) {
+  async fill(op) {
     const box = this.selection.value;
     if (box && this.session.mayEdit()) {
       await this.session.edit({ op, box });

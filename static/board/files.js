@@ -41,9 +41,11 @@ export async function openFile({ session, editor }, file) {
  * @param {Page} page
  */
 export function openPaste({ editor }) {
-  const text = h("textarea", { rows: 7, required: true, spellcheck: "false", placeholder: "bo$2bo$3o!" });
+  const text = h("textarea",
+    { rows: 7, required: true, spellcheck: "false", placeholder: "bo$2bo$3o!" });
+  const submit = () => editor.holdText(text.value);
   openForm(
-    { title: t("command.paste"), action: t("paste.action"), submit: () => editor.holdText(text.value) },
+    { title: t("command.paste"), action: t("paste.action"), submit },
     field(t("paste.text"), text, t("paste.hint")),
   );
 }

@@ -2,11 +2,11 @@
 
 import { effect } from "../core/signal.js";
 import { number, t } from "../i18n/index.js";
-import { ROOT, boardUrl } from "../net/api.js";
+import { ROOT } from "../net/api.js";
 import { appearanceFields } from "../ui/appearance.js";
 import { button, iconButton, menu, segmented, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
+import { icon, logo } from "../ui/icons.js";
 import { colouring, showGridLines, showNames } from "../ui/preferences.js";
 import { commandIcon, commandItem } from "./commands.js";
 import { openDelete, openSettings } from "./settings.js";
@@ -28,7 +28,7 @@ function boardMenu(page) {
     commandItem(page, "export"),
     h("hr"),
     commandItem(page, "fork"),
-    h("a", { class: "item", href: `${boardUrl(session.state.name)}?kiosk` }, icon("kiosk"), t("kiosk")),
+    h("a", { class: "item", href: "?kiosk" }, icon("kiosk"), t("kiosk")),
     button(t("settings"), () => openSettings(page),
       { icon: "settings", class: "item", hidden: () => !session.may("editor") }),
     h("hr", { hidden: () => !session.may("editor") }),
@@ -58,8 +58,7 @@ export function header(page) {
 
   return h("header", { class: "header" },
     h("div", { class: "card bar identity" },
-      h("a", { class: "icon-button", href: ROOT, title: t("lobby.back") },
-        h("img", { class: "logo", src: new URL("static/icon.svg", ROOT), alt: t("lobby.back") })),
+      h("a", { class: "icon-button", href: ROOT, title: t("lobby.back") }, logo(t("lobby.back"))),
       boardMenu(page)),
     h("div", { class: "card bar" },
       h("button", {

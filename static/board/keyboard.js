@@ -32,7 +32,8 @@ function keyOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }) {
 /** @type {(event: Event, selector: string) => boolean} */
 const comesFrom = ({ target }, selector) => target instanceof Element && !!target.closest(selector);
 
-const TAKES_KEYS = "input:not([type=radio], [type=checkbox], [type=range]), textarea, select, dialog";
+const TAKES_KEYS =
+  "input:not([type=radio], [type=checkbox], [type=range]), textarea, select, dialog";
 
 /** @type {(event: KeyboardEvent, key: string) => boolean} */
 function isTheBrowsers(event, key) {
@@ -62,7 +63,7 @@ export function listenToKeys(page, commands) {
       stage.moveTo(stage.camera.value.panned(arrow[0] * pixels, arrow[1] * pixels));
     } else if (key === "enter" && editor.ghost.value) {
       editor.place(event.shiftKey);
-    } else if (command && (!command.role || session.may(command.role) || session.mayEdit(command.role))) {
+    } else if (command && session.insistOn(command.role ?? "viewer")) {
       command.run(page);
     }
   });

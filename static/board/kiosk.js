@@ -12,7 +12,8 @@ const BOUNDS_POLL_MS = 3000;
 /** @type {(watch: import("../net/watch.js").Watch, canvas: HTMLCanvasElement) => {stage: Stage}} */
 export function startKiosk(watch, canvas) {
   const area = h("div", { class: "area" });
-  canvas.after(h("div", { class: "kiosk" }, area, h("div", { class: "notices" }, connectionNotice(watch))));
+  const notices = h("div", { class: "notices" }, connectionNotice(watch));
+  canvas.after(h("div", { class: "kiosk" }, area, notices));
 
   const stage = new Stage(canvas, area, watch);
   const box = computed(() => JSON.stringify(kioskBox(watch.state.value)));

@@ -95,7 +95,7 @@ async function connect(name) {
 
 addEventListener("hashchange", () => location.hash && location.reload());
 
-const watch = await connect(decodeURIComponent(location.pathname.split("/").at(-1) ?? "").toLowerCase());
+const watch = await connect(location.pathname.split("/").at(-1)?.toLowerCase() ?? "");
 const kiosk = new URLSearchParams(location.search).has("kiosk");
 
 /** The running page, for the console and for tests. */

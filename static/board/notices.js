@@ -1,4 +1,4 @@
-/* What is out of the ordinary: a lost connection, long work, an error, the past, a followed ship. */
+/* What is out of the ordinary: a lost connection, long work, an error, the past, a chase. */
 
 import { computed } from "../core/signal.js";
 import { nameOf, t } from "../i18n/index.js";
@@ -11,7 +11,11 @@ import { icon } from "../ui/icons.js";
 /** @import {IconName} from "../ui/icons.js" */
 /** @import {Page} from "./main.js" */
 
-/** @type {(name: IconName, text: () => string | false | null | undefined, ...more: Children[]) => HTMLElement} */
+/**
+ * @param {IconName} name
+ * @param {() => string | false | null | undefined} text The notice shows while there is one.
+ * @param {Children[]} more
+ */
 function notice(name, text, ...more) {
   const said = computed(text);
   return h("div", { class: `card notice notice-${name}`, hidden: () => !said.value },

@@ -16,7 +16,9 @@ function fillCells({ context, camera }, cells, origin, colour) {
   const { x: left, y: top } = camera.toScreen(origin);
   const side = Math.max(camera.zoom, 1);
   context.beginPath();
-  cells.forEach(([x, y]) => context.rect(left + x * camera.zoom, top + y * camera.zoom, side, side));
+  for (const [x, y] of cells) {
+    context.rect(left + x * camera.zoom, top + y * camera.zoom, side, side);
+  }
   context.fillStyle = colour;
   context.fill();
 }
@@ -56,7 +58,8 @@ export function drawToolBox({ context, camera, palette }, editor) {
     context.setLineDash([]);
   }
   if (!ghost && ["draw", "erase"].includes(editor.tool.value) && camera.zoom >= 4) {
-    roundedBox(context, camera.boxToScreen({ ...editor.aim, width: 1, height: 1 }), camera.zoom / 5);
+    const cell = camera.boxToScreen({ ...editor.aim, width: 1, height: 1 });
+    roundedBox(context, cell, camera.zoom / 5);
     context.stroke();
   }
 }
@@ -74,6 +77,7 @@ export function drawCursors({ context, camera }, cursors) {
     context.fill(arrow);
     context.stroke(arrow);
     const width = context.measureText(cursor.name).width + 14;
-    drawLabel(context, cursor.name, { x: x + 11, y: y + 13, width, height: LABEL_HEIGHT }, "white", colour);
+    const label = { x: x + 11, y: y + 13, width, height: LABEL_HEIGHT };
+    drawLabel(context, cursor.name, label, "white", colour);
   }
 }

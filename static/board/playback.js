@@ -50,7 +50,8 @@ function speed(page) {
  * @param {Page} page
  */
 function generationInput({ session, stage }) {
-  const input = h("input", { inputmode: "numeric", autocomplete: "off", title: t("generation.hint") });
+  const input = h("input",
+    { inputmode: "numeric", autocomplete: "off", title: t("generation.hint") });
   const show = () => {
     const text = number(session.generation.value);
     if (document.activeElement !== input) {

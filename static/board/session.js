@@ -32,7 +32,8 @@ export class Session {
     this.inPast = computed(() => watch.past.value !== null);
 
     /** Where everyone else is. */
-    this.present = computed(() => (this.inPast.value ? this.state.generation : this.generation.value));
+    this.present = computed(() =>
+      (this.inPast.value ? this.state.generation : this.generation.value));
 
     /** Changes whenever the board may have, other than by play. */
     this.version = computed(() => {
@@ -58,6 +59,25 @@ export class Session {
   /** @param {Role} role */
   may(role) {
     return allows(this.role.value, role);
+  }
+
+  /**
+   * The same, but the user is told if not.
+   * @param {Role} role
+   */
+  insistOn(role) {
+    if (!this.may(role)) {
+      toast(t("refusal.role"), "warning");
+    }
+    return this.may(role);
+  }
+
+  /** Whether cells can be changed now. If not, the user is told why. */
+  mayEdit() {
+    if (this.inPast.value) {
+      toast(t("refusal.past"), "warning");
+    }
+    return !this.inPast.value && this.insistOn("painter");
   }
 
   /** Frames tell neither the progress of long work, nor where the present is from the past. */
@@ -101,7 +121,10 @@ export class Session {
 
   /**
    * Send a change that becomes a journal entry.
-   * @type {(method: string, path: string, body: unknown, gesture?: object) => Promise<number | null>}
+   * @param {string} method
+   * @param {string} path
+   * @param {unknown} body
+   * @param {object} [gesture] Entries with the same one are undone together.
    */
   async #record(method, path, body, gesture) {
     const reply = await attempt(() => this.change(method, path, body));
@@ -217,7 +240,8 @@ export class Session {
    * @type {(path: string, query?: import("../net/api.js").Query) => Promise<Response>}
    */
   read(path, query) {
-    return this.api.request("GET", path, { query: { generation: this.watch.past.value, ...query } });
+    const generation = this.watch.past.value;
+    return this.api.request("GET", path, { query: { generation, ...query } });
   }
 
   /**
@@ -235,17 +259,5 @@ export class Session {
       }
       return { whole: false, ...(await (await this.read(path, { ...query, ...box })).json()) };
     }
-  }
-
-  /**
-   * Whether cells can be changed now. If not, the user is told why.
-   * @param {Role} role
-   */
-  mayEdit(role = "painter") {
-    const refusal = this.may(role) ? this.inPast.value && t("refusal.past") : t("refusal.role");
-    if (refusal) {
-      toast(refusal, "warning");
-    }
-    return !refusal;
   }
 }

@@ -15,7 +15,8 @@ const MODES = /** @type {const} */ (["or", "copy", "xor"]);
 export function toolRail(page) {
   const { editor, session } = page;
   return h("div", { class: "card bar tools", role: "group", "aria-label": t("tools") },
-    TOOLS.map((tool) => commandIcon(page, tool, { "aria-pressed": () => editor.tool.value === tool })),
+    TOOLS.map((tool) =>
+      commandIcon(page, tool, { "aria-pressed": () => editor.tool.value === tool })),
     h("hr", { hidden: () => !session.may("painter") }),
     commandIcon(page, "undo"),
     commandIcon(page, "redo"));

@@ -124,7 +124,10 @@ export class Camera {
   towards(target, share) {
     /** @type {(from: number, to: number) => number} */
     const mix = (from, to) => from + (to - from) * share;
-    const centre = { x: mix(this.centre.x, target.centre.x), y: mix(this.centre.y, target.centre.y) };
+    const centre = {
+      x: mix(this.centre.x, target.centre.x),
+      y: mix(this.centre.y, target.centre.y),
+    };
     return new Camera(target.screen, centre, 1 / mix(1 / this.zoom, 1 / target.zoom));
   }
 }

@@ -38,6 +38,7 @@ export function curvePath(curve, range) {
   const shown = curve.filter(([at]) => at >= range.oldest && at <= range.newest);
   const peak = Math.max(1, ...shown.map(([, population]) => population));
   const points = shown.map(([generation, population]) =>
-    [100 * shareOf(generation, range), 100 - (100 * population) / peak].map((n) => n.toFixed(2)));
+    [100 * shareOf(generation, range), 100 - (100 * population) / peak].map((n) => n.toFixed(2)),
+  );
   return points.length > 1 ? `M${points.join("L")}` : "";
 }

@@ -45,7 +45,14 @@ export function anyAlive(bitmap, box) {
 
 /** @type {(labels: Labels, index: number) => Structure} */
 export function structureOf(labels, index) {
-  const { object: { apgcode, name, kind, period }, dx, dy, width, height, population } = labels.shape[index];
+  const {
+    object: { apgcode, name, kind, period },
+    dx,
+    dy,
+    width,
+    height,
+    population,
+  } = labels.shape[index];
   const [id, x, y] = [labels.id[index], labels.x[index], labels.y[index]];
   return { id, apgcode, name, kind, period, dx, dy, x, y, width, height, population };
 }

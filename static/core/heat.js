@@ -78,9 +78,11 @@ export class Heat {
         return pixelOf(mix(palette.background, palette.trail, 45 * (level / 255) ** 2));
       }
       const age = 25 * Math.log2(level);
-      return pixelOf(age < 100
-        ? mix(palette.oscillator, palette.gun, age)
-        : mix(palette.gun, palette.still_life, age - 100));
+      return pixelOf(
+        age < 100
+          ? mix(palette.oscillator, palette.gun, age)
+          : mix(palette.gun, palette.still_life, age - 100),
+      );
     });
   }
 }

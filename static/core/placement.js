@@ -43,8 +43,9 @@ export function placeNames(names, area, hidesCells, limit) {
   /** @type {(box: Box) => boolean} */
   const isFree = (box) => {
     const room = grown(box, 2);
-    return covers(area, box) && !placed.some((other) => overlaps(other.box, room)) &&
-      !hidesCells(box);
+    return (
+      covers(area, box) && !placed.some((other) => overlaps(other.box, room)) && !hidesCells(box)
+    );
   };
   /** @type {(name: N) => boolean} */
   const repeats = ({ text, anchor, spacing }) =>

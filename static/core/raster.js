@@ -39,7 +39,11 @@ export function paintCells({ pixels, stride, bits }, bitmap, pixel) {
   }
 }
 
-/** @type {(raster: Raster, frame: FrameDecoder, pixelFor: (object: LifeObject) => number) => void} */
+/**
+ * @param {Raster} raster
+ * @param {FrameDecoder} frame
+ * @param {(object: LifeObject) => number} pixelFor
+ */
 export function paintStructures({ pixels, stride, bits }, { bitmap, labels, torus }, pixelFor) {
   const shift = Math.log2(bitmap.scale);
   const left = bitmap.x + bits.x * bitmap.scale;

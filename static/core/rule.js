@@ -26,7 +26,8 @@ export function withGrid(rule, topology, width, height) {
   if (!topology) {
     return withoutGrid(rule);
   }
-  const size = topology === "sphere" ? width : `${width}${topology === "klein" ? "*" : ""},${height}`;
+  const size =
+    topology === "sphere" ? width : `${width}${topology === "klein" ? "*" : ""},${height}`;
   return `${withoutGrid(rule)}:${LETTERS[topology]}${size}`;
 }
 

@@ -57,9 +57,8 @@ export function chooseView(camera, grid, current) {
     return grid ? (!isSmall(grid) && intersection(box, grid)) || cornerOf(grid) : box;
   };
 
-  const ideal = scale === 1 && grid && isSmall(grid)
-    ? boxOf(grid)
-    : aligned(around(margin), ALIGNMENT * scale);
+  const ideal =
+    scale === 1 && grid && isSmall(grid) ? boxOf(grid) : aligned(around(margin), ALIGNMENT * scale);
   const willDo =
     current?.scale === scale &&
     covers(current, around(margin / 2)) &&

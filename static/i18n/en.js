@@ -17,7 +17,8 @@ export const messages = {
 
   // Lobby
   "lobby.headline": "Watch chaos settle into things with names.",
-  "lobby.pitch": "Conway’s Game of Life on boards that you share. Draw together, see every glider named as it appears, and run it all backwards.",
+  "lobby.pitch":
+    "Conway’s Game of Life on boards that you share. Draw together, see every glider named as it appears, and run it all backwards.",
   "lobby.watch": "Join this board",
   "lobby.new": "New board",
   "lobby.start": "Start a board",
@@ -40,12 +41,14 @@ export const messages = {
   "create.name": "Name in the address",
   "create.nameHint": "Letters, digits, dots and hyphens.",
   admin: "Admin token",
-  "admin.hint": "It is in the file admin-token in the server’s data folder. This browser keeps it until you save an empty one.",
+  "admin.hint":
+    "It is in the file admin-token in the server’s data folder. This browser keeps it until you save an empty one.",
   "admin.only": "On this server, only the administrator makes boards.",
 
   // Connection and refusals
   "status.offline": "Offline. Reconnecting…",
-  "status.proxy": "The server answers, but live updates do not get through. A proxy in between is probably not passing WebSockets on.",
+  "status.proxy":
+    "The server answers, but live updates do not get through. A proxy in between is probably not passing WebSockets on.",
   "status.deleted": "This board has been deleted, or never existed.",
   "status.denied": "You have no access to this board. Ask its owner for a link.",
   "apology.offline": "The server does not answer",
@@ -91,7 +94,8 @@ export const messages = {
   "command.fork": "Fork a copy of your own",
   "command.clearAll": "Clear the board",
   "command.help": "Keys and help",
-  "help.intro": "A live cell with two or three live neighbours survives, and a dead cell with three is born. Drag to move, scroll or pinch to zoom, and click anything coloured to learn what it is.",
+  "help.intro":
+    "A live cell with two or three live neighbours survives, and a dead cell with three is born. Drag to move, scroll or pinch to zoom, and click anything coloured to learn what it is.",
   "help.pan": "Pan (Shift: by one cell)",
   "key.space": "Space",
   "key.enter": "Enter",
@@ -140,7 +144,8 @@ export const messages = {
   "settings.density": "Density (%)",
   "settings.box": "The soup fills the selection if there is one, else the grid.",
   "delete.title": "Delete this board",
-  "delete.warning": "“{name}” and all its history will be gone for everyone. This cannot be undone.",
+  "delete.warning":
+    "“{name}” and all its history will be gone for everyone. This cannot be undone.",
 
   // Playback
   playback: "Playback",
@@ -225,7 +230,8 @@ export const messages = {
   "lab.fate": "Fate",
   "lab.collisions": "Collisions",
   "lab.chronogram": "Chronogram",
-  "lab.fateBoard": "What becomes of this board, left alone on an endless plane? Select a part to study only that.",
+  "lab.fateBoard":
+    "What becomes of this board, left alone on an endless plane? Select a part to study only that.",
   "lab.fateSelection": "What becomes of the selection, left alone on an endless plane?",
   "lab.limit": "Give up after this many generations",
   "lab.runFate": "Find its fate",
@@ -260,9 +266,14 @@ export const messages = {
   "rule.width": "Width",
   "rule.height": "Height",
   "rule.neighbourhoods": "Neighbourhoods",
-  "rule.hint": "What happens to the middle cell, by its number of neighbours. Click one to change the rule.",
-  "rule.readOnly": "What happens to the middle cell, by its number of neighbours. Only editors can change the rule.",
-  "rule.class": { one: "Class {name}: {count} neighbourhood", other: "Class {name}: {count} neighbourhoods" },
+  "rule.hint":
+    "What happens to the middle cell, by its number of neighbours. Click one to change the rule.",
+  "rule.readOnly":
+    "What happens to the middle cell, by its number of neighbours. Only editors can change the rule.",
+  "rule.class": {
+    one: "Class {name}: {count} neighbourhood",
+    other: "Class {name}: {count} neighbourhoods",
+  },
   "rule.outcome": "The middle cell",
   "outcome.dead": "Dies",
   "outcome.same": "Stays",

@@ -18,7 +18,8 @@ export const messages = {
 
   // Lobby
   "lobby.headline": "Regardez le chaos se changer en formes qui ont un nom.",
-  "lobby.pitch": "Le jeu de la vie de Conway, sur des plateaux partagés. Dessinez à plusieurs, voyez chaque planeur nommé dès qu’il apparaît, et remontez le temps.",
+  "lobby.pitch":
+    "Le jeu de la vie de Conway, sur des plateaux partagés. Dessinez à plusieurs, voyez chaque planeur nommé dès qu’il apparaît, et remontez le temps.",
   "lobby.watch": "Rejoindre ce plateau",
   "lobby.new": "Nouveau plateau",
   "lobby.start": "Commencer un plateau",
@@ -41,12 +42,14 @@ export const messages = {
   "create.name": "Nom dans l’adresse",
   "create.nameHint": "Lettres sans accent, chiffres, points et tirets.",
   admin: "Jeton d’administration",
-  "admin.hint": "Il se trouve dans le fichier admin-token du dossier de données. Ce navigateur le garde jusqu’à ce que vous enregistriez un champ vide.",
+  "admin.hint":
+    "Il se trouve dans le fichier admin-token du dossier de données. Ce navigateur le garde jusqu’à ce que vous enregistriez un champ vide.",
   "admin.only": "Sur ce serveur, seul l’administrateur crée des plateaux.",
 
   // Connection and refusals
   "status.offline": "Hors ligne. Reconnexion…",
-  "status.proxy": "Le serveur répond, mais le direct ne passe pas. Un proxy intermédiaire bloque sans doute les WebSockets.",
+  "status.proxy":
+    "Le serveur répond, mais le direct ne passe pas. Un proxy intermédiaire bloque sans doute les WebSockets.",
   "status.deleted": "Ce plateau a été supprimé, ou n’a jamais existé.",
   "status.denied": "Vous n’avez pas accès à ce plateau. Demandez un lien à son propriétaire.",
   "apology.offline": "Le serveur ne répond pas",
@@ -92,7 +95,8 @@ export const messages = {
   "command.fork": "Dupliquer pour vous",
   "command.clearAll": "Vider le plateau",
   "command.help": "Touches et aide",
-  "help.intro": "Une cellule vivante qui a deux ou trois voisines survit, une cellule morte qui en a trois naît. Faites glisser pour vous déplacer, zoomez à la molette ou à deux doigts, et cliquez sur une forme colorée pour savoir ce que c’est.",
+  "help.intro":
+    "Une cellule vivante qui a deux ou trois voisines survit, une cellule morte qui en a trois naît. Faites glisser pour vous déplacer, zoomez à la molette ou à deux doigts, et cliquez sur une forme colorée pour savoir ce que c’est.",
   "help.pan": "Défiler (Maj : d’une cellule)",
   "key.space": "Espace",
   "key.enter": "Entrée",
@@ -141,7 +145,8 @@ export const messages = {
   "settings.density": "Densité (%)",
   "settings.box": "La soupe remplit la sélection s’il y en a une, sinon la grille.",
   "delete.title": "Supprimer ce plateau",
-  "delete.warning": "« {name} » et tout son historique disparaîtront pour tout le monde. C’est irréversible.",
+  "delete.warning":
+    "« {name} » et tout son historique disparaîtront pour tout le monde. C’est irréversible.",
 
   // Playback
   playback: "Lecture",
@@ -226,11 +231,13 @@ export const messages = {
   "lab.fate": "Destin",
   "lab.collisions": "Collisions",
   "lab.chronogram": "Chronogramme",
-  "lab.fateBoard": "Que devient ce plateau, laissé seul sur un plan infini ? Sélectionnez une partie pour n’étudier qu’elle.",
+  "lab.fateBoard":
+    "Que devient ce plateau, laissé seul sur un plan infini ? Sélectionnez une partie pour n’étudier qu’elle.",
   "lab.fateSelection": "Que devient la sélection, laissée seule sur un plan infini ?",
   "lab.limit": "Abandonner après ce nombre de générations",
   "lab.runFate": "Trouver son destin",
-  "lab.collisionsHint": "Toutes les rencontres possibles de deux objets. Donnez leur nom anglais ou leur apgcode.",
+  "lab.collisionsHint":
+    "Toutes les rencontres possibles de deux objets. Donnez leur nom anglais ou leur apgcode.",
   "lab.first": "Celui-ci",
   "lab.second": "Rencontre celui-là",
   "lab.runCollisions": "Lister les collisions",
@@ -261,9 +268,14 @@ export const messages = {
   "rule.width": "Largeur",
   "rule.height": "Hauteur",
   "rule.neighbourhoods": "Voisinages",
-  "rule.hint": "Le sort de la cellule centrale, par nombre de voisines. Cliquez pour changer la règle.",
-  "rule.readOnly": "Le sort de la cellule centrale, par nombre de voisines. Seuls les éditeurs changent la règle.",
-  "rule.class": { one: "Classe {name} : {count} voisinage", other: "Classe {name} : {count} voisinages" },
+  "rule.hint":
+    "Le sort de la cellule centrale, par nombre de voisines. Cliquez pour changer la règle.",
+  "rule.readOnly":
+    "Le sort de la cellule centrale, par nombre de voisines. Seuls les éditeurs changent la règle.",
+  "rule.class": {
+    one: "Classe {name} : {count} voisinage",
+    other: "Classe {name} : {count} voisinages",
+  },
   "rule.outcome": "La cellule centrale",
   "outcome.dead": "Meurt",
   "outcome.same": "Reste",
@@ -312,35 +324,35 @@ export const messages = {
 
 /** Common objects, by their English names. */
 export const names = {
-  "Block": "Bloc",
-  "Blinker": "Clignotant",
-  "Beehive": "Ruche",
-  "Glider": "Planeur",
-  "Loaf": "Pain",
-  "Boat": "Bateau",
-  "Ship": "Navire",
-  "Tub": "Baignoire",
-  "Pond": "Mare",
-  "Toad": "Crapaud",
-  "Beacon": "Balise",
-  "Pulsar": "Pulsar",
-  "Pentadecathlon": "Pentadécathlon",
+  Block: "Bloc",
+  Blinker: "Clignotant",
+  Beehive: "Ruche",
+  Glider: "Planeur",
+  Loaf: "Pain",
+  Boat: "Bateau",
+  Ship: "Navire",
+  Tub: "Baignoire",
+  Pond: "Mare",
+  Toad: "Crapaud",
+  Beacon: "Balise",
+  Pulsar: "Pulsar",
+  Pentadecathlon: "Pentadécathlon",
   "Lightweight spaceship": "Vaisseau léger",
   "Middleweight spaceship": "Vaisseau moyen",
   "Heavyweight spaceship": "Vaisseau lourd",
   "Long boat": "Long bateau",
   "Long ship": "Long navire",
-  "Barge": "Péniche",
-  "Mango": "Mangue",
-  "Snake": "Serpent",
+  Barge: "Péniche",
+  Mango: "Mangue",
+  Snake: "Serpent",
   "Aircraft carrier": "Porte-avions",
   "Eater 1": "Mangeur 1",
-  "Clock": "Horloge",
+  Clock: "Horloge",
   "Traffic light": "Feu de circulation",
   "Honey farm": "Rucher",
   "Bi-block": "Bi-bloc",
   "Gosper glider gun": "Canon de Gosper",
   "Simkin glider gun": "Canon de Simkin",
   "R-pentomino": "Pentomino R",
-  "Acorn": "Gland",
+  Acorn: "Gland",
 };

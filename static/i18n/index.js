@@ -13,9 +13,10 @@ export const LANGUAGES = { en: "English", fr: "Français", uk: "Українсь
 const choice = stored("language", "");
 
 /** The user's choice, else the first of the browser's languages that the page speaks. */
-export const language = [choice.value, ...navigator.languages]
-  .map((tag) => tag.split("-")[0])
-  .find((code) => Object.hasOwn(LANGUAGES, code)) ?? "en";
+export const language =
+  [choice.value, ...navigator.languages]
+    .map((tag) => tag.split("-")[0])
+    .find((code) => Object.hasOwn(LANGUAGES, code)) ?? "en";
 
 /** @type {{messages: Messages, names: Record<string, string>}} */
 const { messages, names } = language === "en" ? english : await import(`./${language}.js`);
@@ -35,8 +36,8 @@ const compact = new Intl.NumberFormat(language, { notation: "compact" });
 const scientific = new Intl.NumberFormat(language, { notation: "scientific" });
 
 /** @type {(value: number) => string} */
-export const number = (value) => (Number.isSafeInteger(Math.round(value)) ? exact : scientific)
-  .format(value);
+export const number = (value) =>
+  (Number.isSafeInteger(Math.round(value)) ? exact : scientific).format(value);
 
 /**
  * In a few characters, however large it is.
@@ -51,9 +52,10 @@ export const shortNumber = (value) =>
  */
 export function t(key, values = {}) {
   const message = messages[key];
-  const text = typeof message === "string"
-    ? message
-    : (message[plurals.select(Number(values.count))] ?? message.other);
+  const text =
+    typeof message === "string"
+      ? message
+      : (message[plurals.select(Number(values.count))] ?? message.other);
   return text.replace(/\{(\w+)\}/g, (_, name) => {
     const value = values[name];
     return typeof value === "number" ? number(value) : value;
@@ -80,6 +82,7 @@ export const nameOf = ({ name, apgcode }) =>
  * The English names whose translation holds some text, for searching the library.
  * @type {(text: string) => string[]}
  */
-export const englishNames = (text) => [...objectNames]
-  .filter(([, local]) => local.toLowerCase().includes(text.toLowerCase()))
-  .map(([name]) => name);
+export const englishNames = (text) =>
+  [...objectNames]
+    .filter(([, local]) => local.toLowerCase().includes(text.toLowerCase()))
+    .map(([name]) => name);

@@ -73,8 +73,8 @@ function thumbnail(state) {
     .observe(holder);
 
   const query = () => ({ format: "png", size: PICTURE_PIXELS, labels: false, theme: theme.value });
-  const fetchPicture = throttle(0, () =>
-    apiFor(state.value.name).file("/board", query()).then((blob) => showBlob(image, blob), quietly));
+  const fetchPicture = throttle(0, () => apiFor(state.value.name).file("/board", query())
+    .then((blob) => showBlob(image, blob), quietly));
   const version = computed(() =>
     onScreen.value && `${state.value.generation} ${state.value.revision} ${theme.value}`);
   observe(() => version.value, (wanted) => wanted && fetchPicture());
@@ -102,5 +102,5 @@ function boardCard(state) {
 export function boardList(sessions) {
   return h("div", {},
     h("p", { class: "muted", hidden: () => sessions.value?.length !== 0 }, t("lobby.none")),
-    list(h("ul", { class: "boards" }), () => sessions.value ?? [], (state) => state.name, boardCard));
+    list(h("ul", { class: "boards" }), () => sessions.value ?? [], ({ name }) => name, boardCard));
 }

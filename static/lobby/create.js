@@ -1,6 +1,6 @@
 /* Making a board from a preset. */
 
-import { shapeOf, shapeOfApgcode } from "../core/shape.js";
+import { shapeOfApgcode } from "../core/shape.js";
 import { nameOf, t } from "../i18n/index.js";
 import { rememberKey, serverApi, sessionApi } from "../net/access.js";
 import { boardUrl } from "../net/api.js";
@@ -18,14 +18,20 @@ import { quietly } from "../ui/toast.js";
 /**
  * @typedef {object} Preset
  * @property {() => Element} picture
- * @property {(file?: File) => {fields?: HTMLElement, settings?: () => object, file?: () => File | undefined}} begin
+ * @property {(dropped?: File) => Draft} begin
+ */
+
+/**
+ * @typedef {object} Draft
+ * @property {HTMLElement} [fields] What the preset adds to the form.
+ * @property {() => object} [settings]
+ * @property {() => File | undefined} [file] To load into the new board.
  */
 
 const GUEST_ROLES = /** @type {const} */ (["editor", "painter", "viewer", "none"]);
 
-/** @type {(rows: string) => Element} */
-const drawn = (rows) => shapePicture(shapeOf(rows.split(" ").flatMap((row, y) =>
-  [...row].flatMap((mark, x) => (mark === "o" ? [/** @type {[number, number]} */ ([x, y])] : [])))));
+/** @type {(apgcode: string) => () => Element} */
+const drawn = (apgcode) => () => shapePicture(shapeOfApgcode(apgcode));
 
 function libraryChoice() {
   const choice = select([["gosper-glider-gun", nameOf({ name: "Gosper glider gun" })]]);
@@ -64,11 +70,11 @@ const SOUP = {
 const PRESETS = {
   empty: { picture: () => icon("draw"), begin: () => ({}) },
   torus: {
-    picture: () => shapePicture(shapeOfApgcode("xs8_6996")),
+    picture: drawn("xs8_6996"),
     begin: () => ({ settings: () => ({ rule: "B3/S23:T50,50" }) }),
   },
-  soup: { picture: () => drawn("o.oo. .oo.o oo..o .o.oo o.oo."), begin: () => ({ settings: () => SOUP }) },
-  library: { picture: () => drawn(".o. ..o ooo"), begin: libraryChoice },
+  soup: { picture: drawn("ov_lejpe"), begin: () => ({ settings: () => SOUP }) },
+  library: { picture: drawn("xq4_456"), begin: libraryChoice },
   file: { picture: () => icon("upload"), begin: fileChoice },
 };
 
@@ -91,7 +97,7 @@ async function create(settings, file) {
 
 /** @type {(preset: PresetName, dropped?: File) => void} */
 export function openCreate(preset, dropped) {
-  /** @type {ReturnType<Preset["begin"]>} */
+  /** @type {Draft} */
   const { fields, settings, file } = PRESETS[preset].begin(dropped);
   const title = h("input", { placeholder: t("optional") });
   const name = h("input", {
@@ -119,7 +125,7 @@ export function openCreate(preset, dropped) {
 export function presetList() {
   const names = /** @type {PresetName[]} */ (Object.keys(PRESETS));
   return h("ul", { class: "presets" }, names.map((name) => h("li", {},
-    h("button", { type: "button", class: "card preset", "data-preset": name, onclick: () => openCreate(name) },
+    h("button", { class: "card preset", "data-preset": name, onclick: () => openCreate(name) },
       h("span", { class: "swatch" }, PRESETS[name].picture()),
       h("strong", {}, t(`preset.${name}`)),
       h("small", {}, t(`preset.${name}.hint`))))));

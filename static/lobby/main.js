@@ -3,11 +3,12 @@
 import { Signal, observe } from "../core/signal.js";
 import { t } from "../i18n/index.js";
 import { adminToken, serverApi } from "../net/access.js";
-import { Api, ROOT } from "../net/api.js";
+import { Api } from "../net/api.js";
 import { appearanceFields } from "../ui/appearance.js";
 import { button, field, iconButton, menu } from "../ui/controls.js";
 import { openForm } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
+import { logo } from "../ui/icons.js";
 import { quietly, toasts } from "../ui/toast.js";
 import { acceptDrops } from "../ui/transfer.js";
 import { boardList, watchSessions } from "./boards.js";
@@ -20,7 +21,8 @@ function openAdmin() {
     await new Api("", token.value.trim() || null).get("/sessions", { limit: 1 });
     adminToken.value = token.value.trim();
   }
-  openForm({ title: t("admin"), action: t("save"), submit }, field(t("admin"), token, t("admin.hint")));
+  openForm({ title: t("admin"), action: t("save"), submit },
+    field(t("admin"), token, t("admin.hint")));
 }
 
 const { sessions, more, reachable, refresh } = watchSessions();
@@ -35,7 +37,7 @@ acceptDrops((file) => openCreate("file", file));
 
 document.body.append(
   h("header", { class: "masthead" },
-    h("p", { class: "brand" }, h("img", { class: "logo", src: new URL("static/icon.svg", ROOT), alt: "" }), "lifed"),
+    h("p", { class: "brand" }, logo(""), "lifed"),
     menu(iconButton("settings", t("menu.view"), null),
       h("div", { class: "stack padded" }, appearanceFields()),
       h("hr"),
@@ -47,13 +49,15 @@ document.body.append(
         h("p", {}, t("lobby.pitch")),
         h("div", { class: "row wrap" },
           live.link,
-          button(t("lobby.new"), () => openCreate("empty"), { icon: "plus", hidden: () => !mayCreate() }))),
+          button(t("lobby.new"), () => openCreate("empty"),
+            { icon: "plus", hidden: () => !mayCreate() }))),
       live.element),
     h("section", {},
       h("h2", {}, t("lobby.start")),
       h("div", {}, () => (mayCreate()
         ? presetList()
-        : h("p", { class: "row muted" }, t("admin.only"), button(t("admin"), openAdmin, { icon: "key" }))))),
+        : h("p", { class: "row muted" },
+          t("admin.only"), button(t("admin"), openAdmin, { icon: "key" }))))),
     h("section", {},
       h("h2", {}, t("lobby.boards")),
       h("p", { class: "problem", role: "status" }, () => !reachable.value && t("status.offline")),

@@ -21,9 +21,11 @@ function play(element, state) {
   const area = h("div", { class: "area" });
   const generation = computed(() => (watch.frame.value ?? state).generation);
   element.append(
-    h("a", { class: "screen", href: boardUrl(state.name), "aria-label": state.title || state.name }, canvas, area),
+    h("a", { class: "screen", href: boardUrl(state.name), "aria-label": state.title || state.name },
+      canvas, area),
     h("figcaption", {},
-      h("ul", { class: "families" }, KINDS.map((kind) => h("li", { "data-kind": kind }, t(`kinds.${kind}`)))),
+      h("ul", { class: "families" },
+        KINDS.map((kind) => h("li", { "data-kind": kind }, t(`kinds.${kind}`)))),
       h("small", {}, () => t("generation.short", { generation: generation.value }))));
   new Stage(canvas, area, watch).fit(kioskBox(state));
 }
@@ -31,7 +33,8 @@ function play(element, state) {
 /** @param {Signal<State[] | null>} sessions */
 export function showcase(sessions) {
   const started = new Signal(false);
-  const element = h("figure", { class: "card showcase", hidden: () => sessions.value !== null && !started.value });
+  const hidden = () => sessions.value !== null && !started.value;
+  const element = h("figure", { class: "card showcase", hidden });
   const link = h("a", { class: "button primary", hidden: true }, icon("play"), t("lobby.watch"));
 
   observe(() => sessions.value, (states) => {

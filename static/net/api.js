@@ -2,6 +2,13 @@
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
 
+/**
+ * @typedef {object} Options
+ * @property {Query} [query]
+ * @property {unknown} [body] A string or a Blob is sent as it is, anything else as JSON.
+ * @property {AbortSignal} [signal]
+ */
+
 /** Where the lobby is. */
 export const ROOT = new URL("../../", import.meta.url);
 
@@ -55,8 +62,7 @@ export class Api {
   /**
    * @param {string} method
    * @param {string} path
-   * @param {{query?: Query, body?: unknown, signal?: AbortSignal}} options A string or a Blob is
-   *   sent as it is, any other body as JSON.
+   * @param {Options} options
    * @throws {ApiError}
    */
   async request(method, path, { query, body, signal } = {}) {

@@ -7,8 +7,9 @@ import { pageVisible } from "../ui/preferences.js";
 import { statusOf } from "./api.js";
 
 /** @import {Cursor, Notice, Point, State} from "../core/types.js" */
+/** @import {View} from "../core/view.js" */
 
-/** @typedef {import("../core/view.js").View & {fps: number, labels: boolean, generation?: number}} Wish */
+/** @typedef {View & {fps: number, labels: boolean, generation?: number}} Wish */
 
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
@@ -24,11 +25,14 @@ const FAILURES_TO_BLAME_PROXY = 3;
  * @param {number} status
  */
 export const refusalOf = (status) =>
-  (status === 404 ? "deleted" : status === 401 || status === 403 ? "denied" : null);
+  status === 404 ? "deleted" : status === 401 || status === 403 ? "denied" : null;
 
 export class Watch {
   status = new Signal(
-    /** @type {"connecting" | "live" | "offline" | "proxy" | "deleted" | "denied"} */ ("connecting"));
+    /** @type {"connecting" | "live" | "offline" | "proxy" | "deleted" | "denied"} */ (
+      "connecting"
+    ),
+  );
   /** @type {Signal<FrameDecoder | null>} Changes in place. */
   frame = optional();
   /** @type {Signal<number | null>} The generation that this viewer alone is looking at. */
@@ -60,7 +64,10 @@ export class Watch {
     this.state = new Signal(state);
     addEventListener("online", () => this.#revive());
     addEventListener("offline", () => this.#socket && this.#lost());
-    observe(() => pageVisible.value, (visible) => visible && this.#revive());
+    observe(
+      () => pageVisible.value,
+      (visible) => visible && this.#revive(),
+    );
   }
 
   /** @param {Wish} wish */
@@ -110,8 +117,12 @@ export class Watch {
   }
 
   /** Read what frames do not tell, such as the bounds and the span of the history. */
-  refresh = throttle(200, () => this.status.value === "live" &&
-    this.adopt(this.api.get("")).catch(() => "The socket will say what is wrong."));
+  refresh = throttle(
+    200,
+    () =>
+      this.status.value === "live" &&
+      this.adopt(this.api.get("")).catch(() => "The socket will say what is wrong."),
+  );
 
   #connect() {
     this.#drop();
@@ -159,8 +170,9 @@ export class Watch {
       this.status.value = "live";
     } else if (type === "presence") {
       this.viewers.value = message.viewers;
-      this.cursors.value = message.cursors
-        .filter((/** @type {Cursor} */ { id, name }) => id !== this.#ownId && name);
+      this.cursors.value = message.cursors.filter(
+        (/** @type {Cursor} */ { id, name }) => id !== this.#ownId && name,
+      );
     } else if (type === "error") {
       this.problem.value = message;
     }

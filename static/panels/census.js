@@ -1,4 +1,4 @@
-/* The census: what is on the board, counted. A row finds its objects, and opens a card about them. */
+/* The census: what is on the board, counted. A row finds its objects, and opens their card. */
 
 import { centreOf, distance } from "../core/geometry.js";
 import { PALETTES, css, objectColour, objectKey } from "../core/palette.js";
@@ -94,7 +94,8 @@ export function censusPanel(page, open) {
   const census = optional();
   const count = throttle(REST_MS, () => session.survey("/census", {}, stage.camera.value.visible)
     .then((reply) => (census.value = reply), quietly));
-  observe(() => open.value && pageVisible.value && session.watch.frame.value, (due) => due && count());
+  const watched = () => open.value && pageVisible.value;
+  observe(() => watched() && session.watch.frame.value, (due) => due && count());
 
   const objects = () => census.value?.objects ?? [];
   const most = computed(() => objects().reduce((max, tally) => Math.max(max, tally.count), 1));

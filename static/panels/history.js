@@ -31,14 +31,16 @@ const changeBookmark = (session, method, label, body) =>
 
 /** @type {(session: Session, bookmark: Bookmark) => HTMLElement} */
 function bookmarkRow(session, { label, generation }) {
-  const go = () => (session.may("editor") ? session.seek({ bookmark: label }) : session.lookAt(generation));
+  const go = () =>
+    (session.may("editor") ? session.seek({ bookmark: label }) : session.lookAt(generation));
+  const remove = () => changeBookmark(session, "DELETE", label);
   return h("li", { class: "row" },
     h("button", { type: "button", class: "item grow", onclick: go },
       icon("bookmark"),
       h("span", { class: "grow" }, label),
       h("small", {}, t("generation.short", { generation }))),
     iconButton("fork", t("bookmark.fork", { label }), () => session.fork({ bookmark: label })),
-    iconButton("trash", t("bookmark.delete", { label }), () => changeBookmark(session, "DELETE", label),
+    iconButton("trash", t("bookmark.delete", { label }), remove,
       { hidden: () => !session.may("editor") }));
 }
 
@@ -56,7 +58,8 @@ function bookmarks(session) {
 
   return h("div", { hidden: () => !session.may("editor") && session.bookmarks.value.length === 0 },
     section(t("bookmarks"),
-      list(h("ul"), () => session.bookmarks.value, JSON.stringify, (row) => bookmarkRow(session, row.value)),
+      list(h("ul"), () => session.bookmarks.value, JSON.stringify,
+        (row) => bookmarkRow(session, row.value)),
       h("div", { hidden: () => !session.may("editor") },
         form(add, h("div", { class: "row" }, label, button(t("add"), null))))));
 }
@@ -66,12 +69,13 @@ function authors(session) {
   const names = () => session.entries.value.flatMap((entry) =>
     (entry.author && entry.status !== "undone" ? [entry.author] : []));
   return h("div", { hidden: () => !session.may("editor") || names().length === 0 },
-    section(t("history.authors"), list(h("ul", { class: "stack tight" }), names, String, ({ value: name }) =>
-      h("li", { class: "row" },
-        avatar(name),
-        h("span", { class: "grow" }, name),
-        button(t("history.undoAll"), () => session.revise("undo", { author: name }),
-          { class: "button small", "aria-label": t("history.undoAuthor", { name }) })))));
+    section(t("history.authors"),
+      list(h("ul", { class: "stack tight" }), names, String, ({ value: name }) =>
+        h("li", { class: "row" },
+          avatar(name),
+          h("span", { class: "grow" }, name),
+          button(t("history.undoAll"), () => session.revise("undo", { author: name }),
+            { class: "button small", "aria-label": t("history.undoAuthor", { name }) })))));
 }
 
 /** @type {(session: Session, entry: Entry) => HTMLElement} */
@@ -86,7 +90,8 @@ function entryRow(session, { revision, generation, time, author: name, summary, 
   return h("li", { class: `row entry ${status}` },
     avatar(name || "?"),
     h("div", { class: "grow" }, h("p", {}, summary), h("small", {}, details.join(" · "))),
-    iconButton(verb, `${t(`command.${verb}`)}: ${summary}`, () => session.revise(verb, { revision }),
+    iconButton(verb, `${t(`command.${verb}`)}: ${summary}`,
+      () => session.revise(verb, { revision }),
       { hidden: () => !allowed() }));
 }
 

@@ -42,8 +42,9 @@ function experiment(action, run, ...fields) {
     h("div", { class: "stack", "aria-live": "polite" }, () => result.value));
 }
 
-/** @type {(path: string, options: Parameters<import("../net/api.js").Api["request"]>[2]) => Promise<any>} */
-const askLab = async (path, options) => (await serverApi().request("POST", `/lab/${path}`, options)).json();
+/** @type {(path: string, options: import("../net/api.js").Options) => Promise<any>} */
+const askLab = async (path, options) =>
+  (await serverApi().request("POST", `/lab/${path}`, options)).json();
 
 /** @type {(objects: Tally[]) => HTMLElement} */
 const objectChips = (objects) => h("ul", { class: "chips" }, objects.map((tally) =>
@@ -74,7 +75,8 @@ function fateCard(fate) {
  * @type {(page: Page, name: "fate" | "time") => HTMLElement}
  */
 const scope = ({ editor }, name) =>
-  h("p", { class: "muted" }, () => t(`lab.${name}${editor.selection.value ? "Selection" : "Board"}`));
+  h("p", { class: "muted" },
+    () => t(`lab.${name}${editor.selection.value ? "Selection" : "Board"}`));
 
 /** @param {Page} page */
 function fateExperiment(page) {
@@ -120,20 +122,26 @@ function chronogramExperiment(page) {
 
   return experiment(t("lab.runChronogram"), async (signal) => {
     const format = style.value === "animation" ? "gif" : "png";
-    const span = { from: from.value, to: to.value, every: every.value || null, ...editor.selection.value };
-    const query = { ...span, style: style.value, format, theme: theme.value };
+    const span = { from: from.value, to: to.value, every: every.value || null };
+    const look = { style: style.value, format, theme: theme.value };
+    const query = { ...span, ...look, ...editor.selection.value };
     const blob = await (await session.api.request("GET", "/chronogram", { query, signal })).blob();
     const image = h("img", { class: "chronogram", alt: t("lab.chronogram") });
     showBlob(image, blob);
-    return [image,
-      button(t("download"), () => saveFile(blob, `${session.state.name}.${format}`), { icon: "download" })];
+    const save = () => saveFile(blob, `${session.state.name}.${format}`);
+    return [image, button(t("download"), save, { icon: "download" })];
   },
   scope(page, "time"),
-  h("div", { class: "columns" }, field(t("lab.from"), from), field(t("lab.to"), to), field(t("lab.every"), every)),
+  h("div", { class: "columns" },
+    field(t("lab.from"), from), field(t("lab.to"), to), field(t("lab.every"), every)),
   field(t("lab.style"), style));
 }
 
-const EXPERIMENTS = { fate: fateExperiment, collisions: collisionExperiment, chronogram: chronogramExperiment };
+const EXPERIMENTS = {
+  fate: fateExperiment,
+  collisions: collisionExperiment,
+  chronogram: chronogramExperiment,
+};
 
 /** @type {import("./panel.js").Panel} */
 export function labPanel(page) {
@@ -142,5 +150,6 @@ export function labPanel(page) {
   return h("div", { class: "stack loose" },
     segmented(t("tab.lab"), names.map((name) => [name, t(`lab.${name}`)]),
       () => chosen.value, (name) => (chosen.value = name)),
-    names.map((name) => h("div", { hidden: () => chosen.value !== name }, EXPERIMENTS[name](page))));
+    names.map((name) =>
+      h("div", { hidden: () => chosen.value !== name }, EXPERIMENTS[name](page))));
 }

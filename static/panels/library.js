@@ -28,10 +28,14 @@ const patternPicture = (id, size) => h("img", {
 
 /**
  * The server knows names in English, so a translated one is looked for under its English one too.
- * @type {(text: string, category: string, limit: number) => Promise<{patterns: Pattern[], more: boolean}>}
+ * @param {string} text
+ * @param {string} category
+ * @param {number} limit
+ * @returns {Promise<{patterns: Pattern[], more: boolean}>}
  */
 async function search(text, category, limit) {
-  const replies = await Promise.all([...(text ? englishNames(text).slice(0, 2) : []), text].map((q) =>
+  const queries = [...(text ? englishNames(text).slice(0, 2) : []), text];
+  const replies = await Promise.all(queries.map((q) =>
     serverApi().get("/patterns", { q: q || null, category: category || null, limit })));
   const patterns = replies.flatMap((reply) => reply.patterns);
   return { patterns, more: replies.some((reply) => reply.next !== null) };
@@ -48,10 +52,11 @@ export function libraryPanel({ session, editor }) {
 
   const ask = () =>
     (query.value = { text: words.value.trim(), category: categories.value, limit: PAGE_ROWS });
+  const prompt = t("library.search");
   const words = h("input",
-    { type: "search", placeholder: t("library.search"), "aria-label": t("library.search"), oninput: ask });
+    { type: "search", placeholder: prompt, "aria-label": prompt, oninput: ask });
   const categories = select(
-    [["", t("library.all")], ...CATEGORIES.map((id) => /** @type {const} */ ([id, term("kinds", id)]))],
+    ["", ...CATEGORIES].map((id) => [id, id ? term("kinds", id) : t("library.all")]),
     { "aria-label": t("library.category"), onchange: ask });
 
   /** @param {Pattern} pattern */
@@ -67,7 +72,8 @@ export function libraryPanel({ session, editor }) {
     h("small", {}, () => (found.value.patterns.length === 0 && !found.value.more
       ? t("library.none")
       : t(session.may("painter") ? "library.hint" : "refusal.role"))),
-    list(h("ul", { class: "tiles" }), () => found.value.patterns, ({ id }) => id, (row) => tile(row.value)),
+    list(h("ul", { class: "tiles" }), () => found.value.patterns, ({ id }) => id,
+      (row) => tile(row.value)),
     button(t("more"), () => (query.value = { ...query.value, limit: 2 * query.value.limit }),
       { hidden: () => !found.value.more || found.value.patterns.length === 0 }));
 }

@@ -68,9 +68,10 @@ function gridForm(session) {
     value: topology.value ?? "",
     onchange: () => (topology.value = TOPOLOGIES[choice.selectedIndex - 1] ?? null),
   });
-  const [width, height] = [grid?.width, grid?.height].map((side) => numberInput(side ?? 100, { min: 1 }));
-  const apply = () =>
-    session.setRule(withGrid(session.state.rule, topology.value, width.valueAsNumber, height.valueAsNumber));
+  const width = numberInput(grid?.width ?? 100, { min: 1 });
+  const height = numberInput(grid?.height ?? 100, { min: 1 });
+  const apply = () => session.setRule(
+    withGrid(session.state.rule, topology.value, width.valueAsNumber, height.valueAsNumber));
 
   return section(t("rule.grid"), form(apply,
     h("div", { class: "row" }, choice, button(t("apply"), null)),
@@ -102,8 +103,10 @@ function classRows(session, table) {
   /** @param {Table["classes"][number]} group */
   const details = (group) => h("div", { class: "object-card stack" },
     h("h3", {}, t("rule.class", { name: group.class, count: group.members.length })),
-    h("div", { class: "members", "data-outcome": () => outcomeOf(group) }, group.members.map(neighbourhood)),
-    session.may("editor") && segmented(t("rule.outcome"), OUTCOMES.map((each) => [each, t(`outcome.${each}`)]),
+    h("div", { class: "members", "data-outcome": () => outcomeOf(group) },
+      group.members.map(neighbourhood)),
+    session.may("editor") && segmented(t("rule.outcome"),
+      OUTCOMES.map((each) => [each, t(`outcome.${each}`)]),
       () => outcomeOf(group), (outcome) => change(group.class, outcome)),
     h("small", {}, () => t(`outcome.${outcomeOf(group)}.hint`)));
 
@@ -119,7 +122,8 @@ function classRows(session, table) {
         "data-outcome": () => outcomeOf(group),
         onclick: () => (chosen.value = chosen.value === group ? null : group),
       }, neighbourhood(group.members[0])))),
-      h("div", { class: "details" }, () => chosen.value && row.includes(chosen.value) && details(chosen.value)));
+      h("div", { class: "details" },
+        () => chosen.value && row.includes(chosen.value) && details(chosen.value)));
   });
 }
 

@@ -1,7 +1,7 @@
 /* Sharing: links by role, who is here, and the name that they see. */
 
 import { ROLES } from "../core/roles.js";
-import { Signal, observe } from "../core/signal.js";
+import { Signal, untracked } from "../core/signal.js";
 import { t } from "../i18n/index.js";
 import { linkTo } from "../net/access.js";
 import { author } from "../ui/author.js";
@@ -19,21 +19,28 @@ import { avatar } from "./history.js";
 
 /** @type {(url: URL, label: string) => HTMLElement} */
 function linkRow(url, label) {
-  const text = h("input",
-    { class: "code", readonly: true, value: url.href, "aria-label": label, onfocus: () => text.select() });
+  const text = h("input", { class: "code", readonly: true, value: url.href, "aria-label": label });
+  text.addEventListener("focus", () => text.select());
   return h("div", { class: "row" },
     text, button(t("copy"), () => copyText(url.href, t("copied.link")), { icon: "copy" }));
 }
 
 /** @type {(roles: Role[], attributes: import("../ui/dom.js").Attributes) => HTMLSelectElement} */
-const roleSelect = (roles, attributes) => select(roles.map((role) => [role, t(`may.${role}`)]), attributes);
+const roleSelect = (roles, attributes) =>
+  select(roles.map((role) => [role, t(`may.${role}`)]), attributes);
+
+/** @type {(key: Key) => string} */
+const nameOfKey = ({ name, role }) => name || t(`role.${role}`);
 
 /** @param {Session} session */
 function publicLink(session) {
   const guest = roleSelect(ROLES.slice(0, -1), {
     value: () => session.state.guest,
     disabled: () => !session.may("owner"),
-    onchange: () => session.configure({ guest: guest.value }).then(() => (guest.value = session.state.guest)),
+    onchange: async () => {
+      await session.configure({ guest: guest.value });
+      guest.value = session.state.guest;
+    },
   });
   return section(t("share.link"),
     linkRow(linkTo(session.state.name), t("share.link")),
@@ -67,8 +74,8 @@ function keyLinks(session) {
   const row = (key) => h("li", { class: "row" },
     icon("key"),
     h("div", { class: "grow" },
-      h("p", {}, key.name || t(`role.${key.role}`)), h("small", {}, t(`may.${key.role}`))),
-    iconButton("trash", t("share.revoke", { name: key.name || t(`role.${key.role}`) }), () => revoke(key)));
+      h("p", {}, nameOfKey(key)), h("small", {}, t(`may.${key.role}`))),
+    iconButton("trash", t("share.revoke", { name: nameOfKey(key) }), () => revoke(key)));
 
   read();
   return section(t("share.keys"),
@@ -79,7 +86,8 @@ function keyLinks(session) {
       linkRow(linkTo(session.state.name, made.value.key), t("share.new")),
       h("small", {}, t("share.once")),
     ]),
-    list(h("ul", { class: "stack tight" }), () => keys.value, ({ id }) => id, (key) => row(key.value)));
+    list(h("ul", { class: "stack tight" }), () => keys.value, ({ id }) => id,
+      (key) => row(key.value)));
 }
 
 /** @param {Session} session */
@@ -91,15 +99,17 @@ function people(session) {
   });
   const names = () => session.watch.cursors.value.map((cursor) => cursor.name);
   return section(t("share.here"),
-    h("p", { class: "muted" }, () =>
-      `${t("viewers", { count: session.watch.viewers.value })} · ${t(`you.${session.role.value}`)}`),
-    list(h("ul", { class: "chips" }), names, String, ({ value }) => h("li", {}, avatar(value), value)),
+    h("p", { class: "muted" }, () => [
+      t("viewers", { count: session.watch.viewers.value }),
+      t(`you.${session.role.value}`),
+    ].join(" · ")),
+    list(h("ul", { class: "chips" }), names, String,
+      ({ value }) => h("li", {}, avatar(value), value)),
     field(t("share.name"), name));
 }
 
 /** @type {import("./panel.js").Panel} */
 export function sharePanel({ session }) {
-  const owners = h("div");
-  observe(() => session.may("owner"), (owner) => owners.replaceChildren(...(owner ? [keyLinks(session)] : [])));
+  const owners = h("div", {}, () => session.may("owner") && untracked(() => keyLinks(session)));
   return h("div", { class: "stack loose" }, people(session), publicLink(session), owners);
 }

@@ -22,8 +22,9 @@ export class CellPainter {
 
   /** @param {Box} bits */
   #blankRaster(bits) {
-    const [width, height] = [bits.width, bits.height]
-      .map((side) => Math.ceil(side / IMAGE_STEP) * IMAGE_STEP);
+    const [width, height] = [bits.width, bits.height].map(
+      (side) => Math.ceil(side / IMAGE_STEP) * IMAGE_STEP,
+    );
     if (width !== this.#image.width || height !== this.#image.height) {
       this.#image = new ImageData(width, height);
       Object.assign(this.#sheet.canvas, { width, height });
@@ -47,7 +48,9 @@ export class CellPainter {
 
     /** @type {(colour: number, key?: string) => number} */
     const pixel = (colour, key) =>
-      pixelOf(highlight === null || key === highlight ? colour : mix(colour, palette.background, DIMMED));
+      pixelOf(
+        highlight === null || key === highlight ? colour : mix(colour, palette.background, DIMMED),
+      );
     /** @type {number[]} By the decoder's number for each object. */
     const pixels = [];
     /** @param {import("../protocol/objects.js").LifeObject} object */
@@ -65,10 +68,22 @@ export class CellPainter {
     this.#sheet.putImageData(this.#image, 0, 0, 0, 0, bits.width, bits.height);
 
     const { scale } = bitmap;
-    const { x, y } = camera.toScreen({ x: bitmap.x + bits.x * scale, y: bitmap.y + bits.y * scale });
+    const { x, y } = camera.toScreen({
+      x: bitmap.x + bits.x * scale,
+      y: bitmap.y + bits.y * scale,
+    });
     const side = camera.zoom * scale;
     context.imageSmoothingEnabled = side * camera.screen.density < 1;
-    context.drawImage(this.#sheet.canvas,
-      0, 0, bits.width, bits.height, x, y, bits.width * side, bits.height * side);
+    context.drawImage(
+      this.#sheet.canvas,
+      0,
+      0,
+      bits.width,
+      bits.height,
+      x,
+      y,
+      bits.width * side,
+      bits.height * side,
+    );
   }
 }

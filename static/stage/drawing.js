@@ -16,7 +16,9 @@ export const FONT = "600 11.5px Inter, system-ui, sans-serif";
 export const LABEL_HEIGHT = 18;
 
 export function newContext() {
-  return /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+  return /** @type {CanvasRenderingContext2D} */ (
+    document.createElement("canvas").getContext("2d")
+  );
 }
 
 /** @type {(context: CanvasRenderingContext2D, box: Box, radius: number) => void} */
@@ -25,7 +27,13 @@ export function roundedBox(context, { x, y, width, height }, radius) {
   context.roundRect(x, y, width, height, radius);
 }
 
-/** @type {(context: CanvasRenderingContext2D, text: string, box: Box, ink: string, paper: string) => void} */
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {string} text
+ * @param {Box} box
+ * @param {string} ink
+ * @param {string} paper
+ */
 export function drawLabel(context, text, box, ink, paper) {
   roundedBox(context, box, box.height / 2);
   context.fillStyle = paper;

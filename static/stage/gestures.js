@@ -40,7 +40,8 @@ export function listenToPointers(stage, tool) {
   /** @type {(before: Point[], after: Point[]) => void} */
   function panAndPinch(before, after) {
     const camera = stage.camera.value;
-    const factor = after.length > 1 ? distance(after[0], after[1]) / distance(before[0], before[1]) : 1;
+    const factor =
+      after.length > 1 ? distance(after[0], after[1]) / distance(before[0], before[1]) : 1;
     const zoom = camera.wantedZoom * (Number.isFinite(factor) ? factor : 1);
     stage.moveTo(camera.showing(camera.toBoard(middleOf(before)), middleOf(after), zoom));
   }
@@ -87,15 +88,21 @@ export function listenToPointers(stage, tool) {
   });
 
   canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
-  canvas.addEventListener("pointerleave", (event) =>
-    event.pointerType !== "touch" && (stage.pointer.value = null));
+  canvas.addEventListener(
+    "pointerleave",
+    (event) => event.pointerType !== "touch" && (stage.pointer.value = null),
+  );
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 
-  canvas.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 32);
-    // A pinch on a touchpad arrives as a slow wheel with Ctrl held.
-    const factor = 2 ** (-pixels / (event.ctrlKey ? 70 : 240));
-    stage.moveTo(stage.camera.value.zoomed(factor, pointOf(event)));
-  }, { passive: false });
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 32);
+      // A pinch on a touchpad arrives as a slow wheel with Ctrl held.
+      const factor = 2 ** (-pixels / (event.ctrlKey ? 70 : 240));
+      stage.moveTo(stage.camera.value.zoomed(factor, pointOf(event)));
+    },
+    { passive: false },
+  );
 }

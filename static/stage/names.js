@@ -51,7 +51,10 @@ export class NamePainter {
 
   /**
    * The indexes of the structures that might be named, by object, the most deserving first.
-   * @type {(scene: Scene, frame: FrameDecoder, labels: Labels, wants: Wants) => [LifeObject, number[]][]}
+   * @param {Scene} scene
+   * @param {FrameDecoder} frame
+   * @param {Labels} labels
+   * @param {Wants} wants
    */
   #candidates({ camera }, { generation }, labels, { all, running, pointed, highlight }) {
     const { zoom, visible } = camera;
@@ -61,9 +64,10 @@ export class NamePainter {
     for (let index = 0, room = MAX_CANDIDATES; index < labels.count; index++) {
       const { object, width, height } = labels.shape[index];
       const id = labels.id[index];
-      const wanted = highlight === null
-        ? all && (zoom >= DETAIL_ZOOM || isLively(object) || width * zoom >= LARGE_PIXELS)
-        : objectKey(object) === highlight;
+      const wanted =
+        highlight === null
+          ? all && (zoom >= DETAIL_ZOOM || isLively(object) || width * zoom >= LARGE_PIXELS)
+          : objectKey(object) === highlight;
       if (id !== pointed && !(wanted && room > 0)) {
         continue;
       }
@@ -76,10 +80,12 @@ export class NamePainter {
         room--;
       }
     }
-    return [...groups].sort(([a, ofA], [b, ofB]) =>
-      Number(b.kind === "gun") - Number(a.kind === "gun") ||
-      Number(isLively(b)) - Number(isLively(a)) ||
-      ofA.length - ofB.length);
+    return [...groups].sort(
+      ([a, ofA], [b, ofB]) =>
+        Number(b.kind === "gun") - Number(a.kind === "gun") ||
+        Number(isLively(b)) - Number(isLively(a)) ||
+        ofA.length - ofB.length,
+    );
   }
 
   /**
@@ -119,8 +125,13 @@ export class NamePainter {
     }
 
     /** @type {(box: Box) => boolean} */
-    const hidesCells = (box) => camera.zoom >= DETAIL_ZOOM && anyAlive(frame.bitmap,
-      { ...camera.toBoard(box), width: box.width / camera.zoom, height: box.height / camera.zoom });
+    const hidesCells = (box) =>
+      camera.zoom >= DETAIL_ZOOM &&
+      anyAlive(frame.bitmap, {
+        ...camera.toBoard(box),
+        width: box.width / camera.zoom,
+        height: box.height / camera.zoom,
+      });
     const limit = Math.ceil((wants.area.width * wants.area.height) / PIXELS_A_NAME);
     const placed = placeNames(names, wants.area, hidesCells, limit);
     placed.forEach(({ name, box }) => drawLabel(context, name.text, box, name.ink, name.paper));

@@ -52,7 +52,13 @@ export class Stencil {
       const gap = Math.max(1, Math.round(side / 14));
       Object.assign(tile.canvas, { width: side, height: side });
       tile.rect(0, 0, side, side);
-      tile.roundRect(Math.ceil(gap / 2), Math.ceil(gap / 2), side - gap, side - gap, side < 7 ? 0 : side / 5);
+      tile.roundRect(
+        Math.ceil(gap / 2),
+        Math.ceil(gap / 2),
+        side - gap,
+        side - gap,
+        side < 7 ? 0 : side / 5,
+      );
       tile.fillStyle = css(palette.background);
       tile.fill("evenodd");
       if (lines) {
@@ -73,7 +79,9 @@ export class Stencil {
     const pattern = board && this.#patternFor(scene, lines && camera.zoom >= GRID_LINES_ZOOM);
     if (board && pattern) {
       const corner = camera.toScreen(camera.visible);
-      pattern.setTransform(new DOMMatrix().translate(corner.x, corner.y).scale(1 / camera.screen.density));
+      pattern.setTransform(
+        new DOMMatrix().translate(corner.x, corner.y).scale(1 / camera.screen.density),
+      );
       context.imageSmoothingEnabled = false;
       context.fillStyle = pattern;
       context.fillRect(board.x, board.y, board.width, board.height);

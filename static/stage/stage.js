@@ -46,7 +46,9 @@ export class Stage extends Viewport {
    */
   constructor(canvas, areaElement, watch) {
     super(canvas, areaElement, watch);
-    this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+    this.#context = /** @type {CanvasRenderingContext2D} */ (
+      canvas.getContext("2d", { alpha: false })
+    );
     effect(() => {
       const frame = watch.frame.value;
       return frame && this.#heat.value?.update(frame.bitmap, frame.generation);

@@ -45,14 +45,22 @@ export class Viewport {
     observer.observe(areaElement);
     // Moving to a screen of another density resizes the window, but no element.
     addEventListener("resize", () => this.#measure());
-    observe(() => watch.frame.value, (frame) => frame && this.#keepUp(frame));
+    observe(
+      () => watch.frame.value,
+      (frame) => frame && this.#keepUp(frame),
+    );
   }
 
   #measure() {
     const middle = this.camera.value.toBoard(centreOf(this.area));
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
     const free = this.#areaElement.getBoundingClientRect();
-    this.area = { x: free.x - left, y: free.y - top, width: free.width || 1, height: free.height || 1 };
+    this.area = {
+      x: free.x - left,
+      y: free.y - top,
+      width: free.width || 1,
+      height: free.height || 1,
+    };
     const screen = { width: width || 1, height: height || 1, density: devicePixelRatio };
     const resized = new Camera(screen, middle, this.camera.value.wantedZoom);
     cancelAnimationFrame(this.#glide);
@@ -151,9 +159,10 @@ export class Viewport {
   follow(picked) {
     const frame = this.watch.frame.value;
     const index = frame?.labels?.id.subarray(0, frame.labels.count).indexOf(picked.id) ?? -1;
-    const ship = frame?.labels && index >= 0
-      ? structureOf(frame.labels, index)
-      : frame && shipNear(frame, picked, centreOf(picked), Infinity);
+    const ship =
+      frame?.labels && index >= 0
+        ? structureOf(frame.labels, index)
+        : frame && shipNear(frame, picked, centreOf(picked), Infinity);
     if (frame && ship) {
       cancelAnimationFrame(this.#glide);
       this.#refit = null;
@@ -187,6 +196,11 @@ export class Viewport {
   }
 }
 
-/** @type {(frame: FrameDecoder, like: LifeObject, point: Point, reach: number) => Structure | null} */
+/**
+ * @param {FrameDecoder} frame
+ * @param {LifeObject} like
+ * @param {Point} point
+ * @param {number} reach
+ */
 const shipNear = (frame, like, point, reach) =>
   structureNear(frame, point, reach, (object) => objectKey(object) === objectKey(like));

@@ -3,7 +3,7 @@
 import { nameOf } from "../i18n/index.js";
 import { stored } from "./preferences.js";
 
-const NICKNAMES = ["Glider", "Beehive", "Toad", "Beacon", "Pulsar", "Boat", "Loaf", "Pond", "Snake"];
+const NICKNAMES = ["Glider", "Beehive", "Toad", "Beacon", "Pulsar", "Boat", "Loaf", "Pond"];
 
 /** A class that shares one link must still be told apart, so nobody starts without a name. */
 function nickname() {

@@ -16,7 +16,8 @@ export const uniqueId = () => `id${++lastId}`;
  * @param {Attributes & {icon?: IconName}} options
  */
 export function button(label, onclick, { icon: name, ...attributes } = {}) {
-  return h("button", { type: onclick ? "button" : "submit", class: "button", onclick, ...attributes },
+  const type = onclick ? "button" : "submit";
+  return h("button", { type, class: "button", onclick, ...attributes },
     name && icon(name), h("span", {}, label));
 }
 

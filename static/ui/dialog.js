@@ -26,7 +26,11 @@ export function openDialog(title, ...content) {
 
 /**
  * A dialog that closes once `submit` has succeeded, and shows why if it is refused.
- * @param {{title: string, action: string, danger?: boolean, submit: () => Promise<unknown>}} options
+ * @param {object} options
+ * @param {string} options.title
+ * @param {string} options.action The label of the button that submits.
+ * @param {boolean} [options.danger]
+ * @param {() => Promise<unknown>} options.submit
  * @param {Children[]} fields
  */
 export function openForm({ title, action, danger, submit }, ...fields) {

@@ -65,6 +65,10 @@ export function icon(name) {
     svg("path", { d: PATHS[name] }));
 }
 
+/** @type {(alt: string) => HTMLElement} */
+export const logo = (alt) =>
+  h("img", { class: "logo", src: new URL("../icon.svg", import.meta.url), alt });
+
 /**
  * Cells in a square, in the colour of the text.
  * @param {import("../core/shape.js").Shape} shape

@@ -36,7 +36,8 @@ export function saveFile(blob, name) {
 
 /** @param {(file: File) => void} use */
 export function chooseFile(use) {
-  const input = h("input", { type: "file", onchange: () => input.files?.[0] && use(input.files[0]) });
+  const input = h("input", { type: "file" });
+  input.addEventListener("change", () => input.files?.[0] && use(input.files[0]));
   input.click();
 }
 
