@@ -199,8 +199,8 @@ export class Editor {
 
   /** @type {(box: Box, turn: Turn) => Promise<void>} */
   async #turnCells(box, turn) {
-    const before = await (await this.session.read("/board", { format: "json", ...box })).json();
-    const { cells, width, height } = oriented(shapeOf(before.cells, box), turned(UPRIGHT, turn));
+    const { reply } = await this.session.read("/board", { format: "json", ...box });
+    const { cells, width, height } = oriented(shapeOf(reply.cells, box), turned(UPRIGHT, turn));
     const left = box.x + Math.trunc((box.width - width) / 2);
     const top = box.y + Math.trunc((box.height - height) / 2);
     const revision = await this.session.edit([
@@ -214,7 +214,7 @@ export class Editor {
 
   /** The selection, or else the whole board, as RLE. */
   async selectedText() {
-    return (await this.session.read("/board", { ...this.selection.value })).text();
+    return (await this.session.read("/board", { ...this.selection.value })).content.text();
   }
 
   async copy() {

@@ -58,8 +58,8 @@ export function openExport({ session, editor }) {
   async function submit() {
     const [format, , extension] = FORMATS[choice.selectedIndex];
     const look = ["png", "svg"].includes(format) ? { theme: theme.value } : {};
-    const response = await session.read("/board", { format, ...look, ...box });
-    saveFile(await response.blob(), `${session.state.name}.${extension}`);
+    const { content } = await session.read("/board", { format, ...look, ...box });
+    saveFile(content, `${session.state.name}.${extension}`);
   }
 
   openForm(

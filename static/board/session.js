@@ -2,7 +2,7 @@
  * server refuses become a toast, and give null. */
 
 import { allows } from "../core/roles.js";
-import { Signal, computed, observe } from "../core/signal.js";
+import { Signal, computed, observe, optional } from "../core/signal.js";
 import { throttle } from "../core/throttle.js";
 import { UndoStack } from "../core/undo.js";
 import { t } from "../i18n/index.js";
@@ -10,12 +10,14 @@ import { rememberKey } from "../net/access.js";
 import { boardUrl, statusOf } from "../net/api.js";
 import { attempt, quietly, toast } from "../ui/toast.js";
 
-/** @import {Bookmark, Edit, Entry, Notice, Role} from "../core/types.js" */
+/** @import {Bookmark, Box, Edit, Entry, Notice, Role} from "../core/types.js" */
+/** @import {Query} from "../net/api.js" */
 
 const WORK_POLL_MS = 300;
 
 export class Session {
-  entries = new Signal(/** @type {Entry[]} */ ([]));
+  /** @type {Signal<Entry[] | null>} The latest, newest first; null until they are known. */
+  entries = optional();
   bookmarks = new Signal(/** @type {Bookmark[]} */ ([]));
 
   #undoStack = new UndoStack();
@@ -237,7 +239,8 @@ export class Session {
 
   /**
    * Read something of the board as this viewer sees it, in the past or the present.
-   * @type {(path: string, query?: import("../net/api.js").Query) => Promise<Response>}
+   * @param {string} path
+   * @param {Query} query
    */
   read(path, query) {
     const generation = this.watch.past.value;
@@ -247,17 +250,17 @@ export class Session {
   /**
    * The same as JSON, of the whole board, or of a box if the whole is too large.
    * @param {string} path
-   * @param {import("../net/api.js").Query} query
-   * @param {import("../core/types.js").Box} box
+   * @param {Query} query
+   * @param {Box} box
    */
   async survey(path, query, box) {
     try {
-      return { whole: true, ...(await (await this.read(path, query)).json()) };
+      return { whole: true, ...(await this.read(path, query)).reply };
     } catch (error) {
       if (statusOf(error) !== 422) {
         throw error;
       }
-      return { whole: false, ...(await (await this.read(path, { ...query, ...box })).json()) };
+      return { whole: false, ...(await this.read(path, { ...query, ...box })).reply };
     }
   }
 }

@@ -1,45 +1,17 @@
 /* The timeline: the population curve, with edits and bookmarks on it. It is a slider underneath,
  * so keys, touch and screen readers work as on any other. Dragging it moves this viewer alone. */
 
-import { CURVE_POINTS, curvePath, extended, shareOf } from "../core/curve.js";
-import { Signal, computed, observe } from "../core/signal.js";
+import { curvePaths, shareOf } from "../core/curve.js";
+import { Signal, observe } from "../core/signal.js";
 import { throttle } from "../core/throttle.js";
 import { t } from "../i18n/index.js";
 import { h, list, svg } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { quietly } from "../ui/toast.js";
+import { populationCurve } from "./population.js";
 
-/** @import {Sample} from "../core/curve.js" */
 /** @import {Session} from "./session.js" */
 
 const REDRAW_MS = 100;
-
-/**
- * The population curve: read when the history has changed, and extended by frames in between.
- * @param {Session} session
- */
-function populationCurve(session) {
-  const curve = new Signal(/** @type {Sample[]} */ ([]));
-  async function fetchCurve() {
-    const { history } = await session.api.get("");
-    const query = { from: history.oldest, to: history.newest, points: CURVE_POINTS };
-    curve.value = (await session.api.get("/population", query)).points;
-  }
-  const read = throttle(1000, () => fetchCurve().catch(quietly));
-  const connected = computed(() => session.watch.status.value === "live");
-  observe(() => connected.value && session.revision.value, (stale) => stale !== false && read());
-
-  observe(() => session.present.value, (generation) => {
-    const jumped = !session.state.running && generation > (curve.value.at(-1)?.[0] ?? 0) + 1;
-    if (jumped) {
-      read();
-    } else {
-      const { population } = (!session.inPast.value && session.watch.frame.value) || session.state;
-      curve.value = extended(curve.value, [generation, population]);
-    }
-  });
-  return curve;
-}
 
 /** @param {Session} session */
 export function timeline(session) {
@@ -47,16 +19,15 @@ export function timeline(session) {
   const shown = () => session.watch.past.value ?? session.generation.value;
 
   // Sixty frames a second need not lay the page out sixty times.
-  const drawn = new Signal({ path: "", range: session.range });
-  const redraw = throttle(REDRAW_MS, () =>
-    (drawn.value = { path: curvePath(curve.value, session.range), range: session.range }));
-  observe(() => [curve.value, session.range], redraw);
+  const sketch = () => ({ ...curvePaths(curve.value, session.range), range: session.range });
+  const drawn = new Signal(sketch());
+  observe(() => [curve.value, session.range], throttle(REDRAW_MS, () => (drawn.value = sketch())));
 
   /** @type {(generation: number) => number} */
   const share = (generation) => shareOf(generation, drawn.value.range);
   /** @type {(generation: number) => boolean} */
   const inRange = (generation) => share(generation) >= 0 && share(generation) <= 1;
-  const edited = () => session.entries.value
+  const edited = () => (session.entries.value ?? [])
     .filter(({ status, generation }) => status === "live" && inRange(generation));
 
   const slider = h("input", {
@@ -71,11 +42,10 @@ export function timeline(session) {
     },
   });
 
-  const area = () => drawn.value.path && `${drawn.value.path}V100H0z`;
   return h("div", { class: "timeline", "data-past": () => session.inPast.value },
     svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": true },
-      svg("path", { class: "area", d: area }),
-      svg("path", { class: "curve", d: () => drawn.value.path })),
+      svg("path", { class: "area", d: () => drawn.value.area }),
+      svg("path", { class: "curve", d: () => drawn.value.line })),
     list(h("div"), edited, (entry) => entry.generation, (entry) =>
       h("i", { class: "edit", "--at": () => share(entry.value.generation) })),
     h("i", { class: "present", "--at": () => Math.min(share(session.present.value), 1) }),

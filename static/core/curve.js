@@ -1,5 +1,6 @@
-/* The population curve under the timeline. It is read from the server once, and then grows from
- * the frames, so that a playing board needs no requests. */
+/* The population curve under the timeline. */
+
+/** @import {Entry} from "./types.js" */
 
 /** @typedef {[generation: number, population: number]} Sample */
 
@@ -31,14 +32,26 @@ export const shareOf = (generation, { oldest, newest }) =>
   newest > oldest ? (generation - oldest) / (newest - oldest) : 0;
 
 /**
- * The curve as an SVG path in a box of 100 by 100.
- * @type {(curve: Sample[], range: {oldest: number, newest: number}) => string}
+ * The curve, and the area under it, as SVG paths in a box of 100 by 100.
+ * @param {Sample[]} curve
+ * @param {{oldest: number, newest: number}} range
  */
-export function curvePath(curve, range) {
+export function curvePaths(curve, range) {
   const shown = curve.filter(([at]) => at >= range.oldest && at <= range.newest);
   const peak = Math.max(1, ...shown.map(([, population]) => population));
   const points = shown.map(([generation, population]) =>
     [100 * shareOf(generation, range), 100 - (100 * population) / peak].map((n) => n.toFixed(2)),
   );
-  return points.length > 1 ? `M${points.join("L")}` : "";
+  const line = points.length > 1 ? `M${points.join("L")}` : "";
+  return { line, area: line && `${line}V100H${points[0][0]}z` };
+}
+
+/**
+ * The first generation that a change to the history can have touched, or Infinity.
+ * @type {(before: Entry[], after: Entry[]) => number}
+ */
+export function firstChange(before, after) {
+  const known = new Map(before.map((entry) => [entry.revision, entry.status]));
+  const changed = after.filter((entry) => known.get(entry.revision) !== entry.status);
+  return Math.min(...changed.map((entry) => entry.generation));
 }

@@ -31,6 +31,20 @@ export class ApiError extends Error {
 /** @type {(error: unknown) => number} */
 export const statusOf = (error) => (error instanceof ApiError ? error.status : 0);
 
+/**
+ * The network may fail at any point of a reply, so all of it is read here.
+ * @param {URL} url
+ * @param {RequestInit} options
+ */
+async function fetchWhole(url, options) {
+  try {
+    const response = await fetch(url, options);
+    return { ok: response.ok, status: response.status, content: await response.blob() };
+  } catch {
+    throw new ApiError(0);
+  }
+}
+
 export class Api {
   /**
    * @param {string} base Under /api/v1, such as "/sessions/demo".
@@ -63,11 +77,12 @@ export class Api {
    * @param {string} method
    * @param {string} path
    * @param {Options} options
+   * @returns {Promise<{content: Blob, reply: any}>} The body as it came, and parsed if it is JSON.
    * @throws {ApiError}
    */
   async request(method, path, { query, body, signal } = {}) {
     const author = this.author();
-    const response = await fetch(this.url(path, query), {
+    const { ok, status, content } = await fetchWhole(this.url(path, query), {
       method,
       signal,
       headers: {
@@ -75,13 +90,12 @@ export class Api {
         ...(author && method !== "GET" && { "Lifed-Author": encodeURIComponent(author) }),
       },
       body: typeof body === "string" || body instanceof Blob ? body : JSON.stringify(body),
-    }).catch(() => {
-      throw new ApiError(0);
     });
-    if (!response.ok) {
-      throw new ApiError(response.status, await response.json().catch(() => ({})));
+    const reply = content.type.includes("json") ? JSON.parse(await content.text()) : {};
+    if (!ok) {
+      throw new ApiError(status, reply);
     }
-    return response;
+    return { content, reply };
   }
 
   /** @type {(path: string, query?: Query) => Promise<any>} */
@@ -91,12 +105,11 @@ export class Api {
 
   /** @type {(method: string, path: string, body?: unknown, query?: Query) => Promise<any>} */
   async send(method, path, body, query) {
-    const response = await this.request(method, path, { body, query });
-    return response.status === 204 ? {} : response.json();
+    return (await this.request(method, path, { body, query })).reply;
   }
 
   /** @type {(path: string, query?: Query) => Promise<Blob>} */
   async file(path, query) {
-    return (await this.request("GET", path, { query })).blob();
+    return (await this.request("GET", path, { query })).content;
   }
 }

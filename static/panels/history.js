@@ -66,7 +66,7 @@ function bookmarks(session) {
 
 /** @param {Session} session */
 function authors(session) {
-  const names = () => session.entries.value.flatMap((entry) =>
+  const names = () => (session.entries.value ?? []).flatMap((entry) =>
     (entry.author && entry.status !== "undone" ? [entry.author] : []));
   return h("div", { hidden: () => !session.may("editor") || names().length === 0 },
     section(t("history.authors"),
@@ -102,7 +102,8 @@ export function historyPanel({ session }, open) {
     bookmarks(session),
     authors(session),
     section(t("history.changes"),
-      h("p", { class: "muted", hidden: () => session.entries.value.length > 0 }, t("history.none")),
-      list(h("ol", { class: "stack tight" }), () => session.entries.value,
+      h("p", { class: "muted", hidden: () => session.entries.value?.length !== 0 },
+        t("history.none")),
+      list(h("ol", { class: "stack tight" }), () => session.entries.value ?? [],
         ({ revision, status }) => `${revision} ${status}`, (row) => entryRow(session, row.value))));
 }

@@ -44,7 +44,7 @@ function experiment(action, run, ...fields) {
 
 /** @type {(path: string, options: import("../net/api.js").Options) => Promise<any>} */
 const askLab = async (path, options) =>
-  (await serverApi().request("POST", `/lab/${path}`, options)).json();
+  (await serverApi().request("POST", `/lab/${path}`, options)).reply;
 
 /** @type {(objects: Tally[]) => HTMLElement} */
 const objectChips = (objects) => h("ul", { class: "chips" }, objects.map((tally) =>
@@ -125,10 +125,10 @@ function chronogramExperiment(page) {
     const span = { from: from.value, to: to.value, every: every.value || null };
     const look = { style: style.value, format, theme: theme.value };
     const query = { ...span, ...look, ...editor.selection.value };
-    const blob = await (await session.api.request("GET", "/chronogram", { query, signal })).blob();
+    const { content } = await session.api.request("GET", "/chronogram", { query, signal });
     const image = h("img", { class: "chronogram", alt: t("lab.chronogram") });
-    showBlob(image, blob);
-    const save = () => saveFile(blob, `${session.state.name}.${format}`);
+    showBlob(image, content);
+    const save = () => saveFile(content, `${session.state.name}.${format}`);
     return [image, button(t("download"), save, { icon: "download" })];
   },
   scope(page, "time"),
