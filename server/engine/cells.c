@@ -94,6 +94,7 @@ struct harvest {
     size_t summary_count;
 };
 
+/* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static bool pick(struct harvest *harvest, uint32_t id, uint32_t *number, struct error *err)
 {
     uint32_t key[4] = {id};
@@ -102,7 +103,7 @@ static bool pick(struct harvest *harvest, uint32_t id, uint32_t *number, struct 
         return true;
     }
     struct pick picked = {.id = id};
-    unsigned level = harvest->forest->levels[id];
+    unsigned level = harvest->forest->levels[id] & LEVEL_MASK;
     for (unsigned q = 0; level > LEAF_LEVEL && q < QUARTERS; q++) {
         if (!pick(harvest, harvest->forest->slots[id].node.quarters[q], &picked.quarters[q], err)) {
             return false;
@@ -138,7 +139,7 @@ static struct cells *pack(const struct harvest *harvest, struct square root, str
     for (size_t i = 1; i < slot_count; i++) {
         const struct pick *picked = &harvest->picks[i - 1];
         const union slot *slot = &forest->slots[picked->id];
-        levels[i] = forest->levels[picked->id];
+        levels[i] = forest->levels[picked->id] & LEVEL_MASK;
         if (levels[i] == LEAF_LEVEL) {
             slots[i] = *slot;
             continue;

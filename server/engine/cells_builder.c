@@ -192,6 +192,7 @@ bool cells_builder_add_bits(struct cells_builder *builder, int64_t x, int64_t y,
 }
 
 /* The part of a block at `frame`, which is placed relative to the block. */
+/* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static uint32_t cut_block(struct forest *forest, const struct block *block, struct square frame)
 {
     if (frame.level == LEAF_LEVEL) {
@@ -234,6 +235,7 @@ static size_t partition(struct square *pieces, size_t count, bool by_y, int64_t 
 }
 
 /* The union of pieces that all lie in `frame`. */
+/* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static uint32_t assemble(struct forest *forest, struct square frame, struct square *pieces,
                          size_t count)
 {

@@ -142,6 +142,7 @@ static uint32_t number_small_leaf(struct numbering *numbering, const union leaf 
     return next_number(numbering, key);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static uint32_t number_square(struct numbering *numbering, uint32_t id, unsigned level)
 {
     uint32_t key[4] = {id};

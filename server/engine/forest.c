@@ -3,34 +3,69 @@
 #include <string.h>
 
 #include "base/macros.h"
-#include "engine/memo.h"
+#include "engine/forest_index.h"
 
-#define LEAF_FLAG UINT32_C(0x80000000)
 #define MAX_CAPACITY ((size_t)1 << 30)
 
-static uint64_t hash_leaf(const struct forest *forest, const union leaf *leaf)
-{
-    uint64_t seed = (uintptr_t)forest->index;
-    return hash_pair(hash_pair(leaf->words[0], leaf->words[1], seed),
-                     hash_pair(leaf->words[2], leaf->words[3], seed), seed);
-}
+enum { SQUARE_BYTES = sizeof(union slot) + sizeof(uint8_t), REINDEX_BATCH = 32 };
 
-static uint32_t tag_of(const struct forest *forest, uint64_t hash, bool leaf)
+static size_t index_entries(size_t capacity)
 {
-    return ((uint32_t)(hash >> 33) & ~forest->index_mask) | (leaf ? LEAF_FLAG : 0);
-}
-
-static void enter(struct forest *forest, uint32_t id)
-{
-    const union slot *slot = &forest->slots[id];
-    bool leaf = forest->levels[id] == LEAF_LEVEL;
-    uint64_t hash = leaf ? hash_leaf(forest, &slot->leaf)
-                         : hash_four(slot->node.quarters, (uintptr_t)forest->index);
-    uint64_t at = hash;
-    while (forest->index[at & forest->index_mask] != 0) {
-        at++;
+    size_t entries = 2;
+    while (entries < 2 * capacity) {
+        entries *= 2;
     }
-    forest->index[at & forest->index_mask] = tag_of(forest, hash, leaf) | id;
+    return entries;
+}
+
+size_t forest_bytes(const struct forest *forest)
+{
+    return (size_t)forest->capacity * SQUARE_BYTES +
+           ((size_t)forest->index_mask + 1) * sizeof *forest->index +
+           forest->summary_capacity * sizeof *forest->summaries;
+}
+
+size_t forest_capacity_within(size_t bytes)
+{
+    size_t best = 0;
+    for (size_t most = 1; most <= MAX_CAPACITY; most *= 2) {
+        size_t index_bytes = index_entries(most) * sizeof(uint32_t);
+        if (index_bytes < bytes) {
+            best = MAX(best, MIN(most, (bytes - index_bytes) / SQUARE_BYTES));
+        }
+    }
+    return best;
+}
+
+/* Hash a batch and fetch its entries ahead, so that the cache misses overlap. */
+static void reindex_batch(struct forest *forest, uint32_t count)
+{
+    struct probe probes[REINDEX_BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t id = forest->unindexed - i;
+        const union slot *slot = &forest->slots[id];
+        probes[i] = forest->levels[id] == LEAF_LEVEL
+                        ? probe_leaf(forest, &slot->leaf)
+                        : probe_node(forest, node_key_of(slot->node.quarters));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t at = probes[i].at;
+        while (forest->index[at] != 0) {
+            at = (at + 1) & forest->index_mask;
+        }
+        forest->index[at] = probes[i].tag | (forest->unindexed - i);
+    }
+    forest->unindexed -= count;
+}
+
+bool forest_reindex(struct forest *forest, uint32_t count)
+{
+    while (forest->unindexed > 0 && count > 0) {
+        uint32_t batch = MIN(MIN(forest->unindexed, count), REINDEX_BATCH);
+        reindex_batch(forest, batch);
+        count -= batch;
+    }
+    return forest->unindexed == 0;
 }
 
 bool forest_resize(struct forest *forest, size_t capacity, struct error *err)
@@ -38,6 +73,8 @@ bool forest_resize(struct forest *forest, size_t capacity, struct error *err)
     if (capacity > MAX_CAPACITY) {
         return FAIL(err, ERR_MEMORY_LIMIT, "this pattern has too many distinct parts");
     }
+    /* However far this gets, every array has room for the lesser capacity. */
+    forest->capacity = MIN(forest->capacity, (uint32_t)capacity);
     union slot *slots = budget_resize(forest->budget, forest->slots, capacity, sizeof *slots, err);
     if (slots == NULL) {
         return false;
@@ -48,21 +85,15 @@ bool forest_resize(struct forest *forest, size_t capacity, struct error *err)
         return false;
     }
     forest->levels = levels;
-    size_t entries = 2;
-    while (entries < 2 * capacity) {
-        entries *= 2;
-    }
-    uint32_t *index = budget_alloc(forest->budget, entries, sizeof *index, err);
+    size_t entries = index_entries(capacity);
+    uint32_t *index = budget_resize(forest->budget, forest->index, entries, sizeof *index, err);
     if (index == NULL) {
         return false;
     }
-    budget_release(forest->index);
     forest->index = index;
     forest->index_mask = (uint32_t)(entries - 1);
     forest->capacity = (uint32_t)capacity;
-    for (uint32_t id = 1; id < forest->count; id++) {
-        enter(forest, id);
-    }
+    index_clear(forest);
     return true;
 }
 
@@ -97,60 +128,39 @@ bool forest_ok(struct forest *forest, struct error *err)
     return false;
 }
 
-static uint32_t append(struct forest *forest, unsigned level, const union slot *slot)
+/* Double, or near the limit take a part of what is left. */
+static bool grow(struct forest *forest)
 {
-    if (forest_failed(forest) ||
-        (forest->count == forest->capacity &&
-         !forest_resize(forest, 2 * (size_t)forest->capacity, &forest->failure))) {
-        return 0;
-    }
-    uint32_t id = forest->count++;
-    forest->slots[id] = *slot;
-    forest->levels[id] = (uint8_t)level;
-    enter(forest, id);
-    return id;
+    size_t now = forest->capacity;
+    size_t fits = forest_capacity_within(forest_bytes(forest) + budget_room(forest->budget) / 2);
+    return forest_resize(forest, MIN(2 * now, MAX(fits, now + now / 8 + 1)), &forest->failure);
 }
 
-/* The id of the square whose slot starts with these bytes, or 0. */
-static inline uint32_t find(const struct forest *forest, uint64_t hash, const void *key, bool leaf)
+/* Whether a square can be looked for, and added if it is new. */
+static bool prepare(struct forest *forest)
 {
-    uint32_t tag = tag_of(forest, hash, leaf);
-    size_t size = leaf ? sizeof(union leaf) : QUARTERS * sizeof(uint32_t);
-    for (uint64_t at = hash;; at++) {
-        uint32_t entry = forest->index[at & forest->index_mask];
-        if (entry == 0) {
-            return 0;
-        }
-        uint32_t id = entry ^ tag;
-        if (id <= forest->index_mask && memcmp(&forest->slots[id], key, size) == 0) {
-            return id;
-        }
-    }
+    return !forest_failed(forest) && (forest->count < forest->capacity || grow(forest)) &&
+           forest_reindex(forest, UINT32_MAX);
 }
 
 uint32_t forest_leaf(struct forest *forest, const union leaf *leaf)
 {
-    if (leaf_is_empty(leaf)) {
+    if (leaf_is_empty(leaf) || !prepare(forest)) {
         return 0;
     }
-    uint32_t id = find(forest, hash_leaf(forest, leaf), leaf, true);
-    return id != 0 ? id : append(forest, LEAF_LEVEL, &(union slot){.leaf = *leaf});
+    return intern_leaf(forest, leaf, probe_leaf(forest, leaf));
 }
 
 uint32_t forest_node(struct forest *forest, unsigned level, const uint32_t quarters[QUARTERS])
 {
-    if ((quarters[NW] | quarters[NE] | quarters[SW] | quarters[SE]) == 0) {
+    struct node_key key = node_key_of(quarters);
+    if (node_key_is_empty(key) || !prepare(forest)) {
         return 0;
     }
-    uint32_t id = find(forest, hash_four(quarters, (uintptr_t)forest->index), quarters, false);
-    if (id != 0) {
-        return id;
-    }
-    union slot slot = {0};
-    memcpy(slot.node.quarters, quarters, sizeof slot.node.quarters);
-    return append(forest, level, &slot);
+    return intern_node(forest, level, key, probe_node(forest, key));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static bool measure(struct forest *forest, uint32_t id, unsigned level)
 {
     struct node *node = &forest->slots[id].node;
@@ -170,6 +180,7 @@ static bool measure(struct forest *forest, uint32_t id, unsigned level)
     }
     forest->summaries = summaries;
     summaries[forest->summary_count] = summary_compute(forest->slots, summaries, id, level);
+    summaries[forest->summary_count].owner = id;
     node->summary = (uint32_t)forest->summary_count++;
     return true;
 }

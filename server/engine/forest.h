@@ -1,9 +1,5 @@
 /* Where quadtrees are made: a growing array of squares in which no two are equal.
  *
- * The index is a table with linear probes, at most half full. The low bits of an entry are an id;
- * the rest say whether it is a leaf and repeat some of its hash, so that a probe seldom visits a
- * slot in vain.
- *
  * Failure is sticky, as in a buffer: once an allocation has failed, calls soon return meaningless
  * ids, and the caller asks forest_ok() at its end. Any call that makes squares may move the
  * arrays. Not thread-safe. */
@@ -18,12 +14,19 @@
 #include "lifed/budget.h"
 #include "lifed/error.h"
 
+enum {
+    LEVEL_MASK = 63,
+    LEVEL_REUSED = 64, /* HashLife has recalled the node's future since the last collection. */
+    LEVEL_KEPT = 128,  /* Only during a collection. */
+};
+
 struct forest {
     union slot *slots;
-    uint8_t *levels;
+    uint8_t *levels; /* With the flags above. */
     uint32_t count, capacity; /* Slot 0 counts. */
-    uint32_t *index;
+    uint32_t *index; /* See forest_index.h. */
     uint32_t index_mask;
+    uint32_t unindexed; /* The ids from 1 to this one have yet to be put back in the index. */
     struct summary *summaries;
     size_t summary_count, summary_capacity;
     struct budget *budget;
@@ -37,6 +40,27 @@ void forest_free(struct forest *forest);
 
 /* Make room for `capacity` squares in all, which is no less than there are. */
 bool forest_resize(struct forest *forest, size_t capacity, struct error *err);
+
+/* The memory that the forest holds. */
+size_t forest_bytes(const struct forest *forest);
+
+/* The greatest capacity that takes no more than `bytes`, apart from summaries. */
+size_t forest_capacity_within(size_t bytes);
+
+/* Resizing and collecting empty the index. It is refilled when a square is next made, or bit by
+ * bit through this call, which enters at most `count` squares and says whether all are in. */
+bool forest_reindex(struct forest *forest, uint32_t count);
+
+/* What a collection keeps. It renumbers the squares, and updates these ids. */
+struct keepers {
+    uint32_t *root;
+    uint32_t *pins; /* These keep what HashLife remembers of them too. */
+    size_t pin_count;
+    size_t quota; /* Useful memories are kept, newest first, until there are this many squares. */
+};
+
+/* Drop all other squares (forest_collect.c). It does not allocate. */
+void forest_collect(struct forest *forest, const struct keepers *keepers);
 
 static inline bool forest_failed(const struct forest *forest)
 {

@@ -28,6 +28,7 @@ static uint32_t shift_leaves(struct forest *forest, const struct window *window)
 }
 
 /* In one operation, windows of one level all have the same offset, so their ids are key enough. */
+/* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static uint32_t shift(struct forest *forest, struct memo *memo, const struct window *window)
 {
     uint32_t id = 0;
@@ -51,6 +52,7 @@ static uint32_t shift(struct forest *forest, struct memo *memo, const struct win
     return remember(forest, memo, window->ids, window->level, quarters);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static uint32_t place(struct forest *forest, struct memo *memo, struct square source,
                       struct square frame)
 {
@@ -92,6 +94,7 @@ static uint64_t combine_bits(uint64_t a, uint64_t b, enum combination how)
     return a ^ b;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static uint32_t combine(struct forest *forest, struct memo *memo, unsigned level, uint32_t a,
                         uint32_t b, enum combination how)
 {
@@ -128,6 +131,7 @@ uint32_t forest_combine(struct forest *forest, unsigned level, uint32_t a, uint3
     return id;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static uint32_t fill(struct forest *forest, struct memo *memo, struct square frame, struct box box)
 {
     struct box inside = box_intersection(box, square_box(frame));
@@ -182,6 +186,7 @@ static uint32_t orient_leaf(struct forest *forest, uint32_t id, unsigned orienta
     return forest_leaf(forest, &leaf);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static uint32_t orient(struct forest *forest, struct memo *memo, uint32_t source, unsigned level,
                        unsigned orientation)
 {

@@ -117,6 +117,7 @@ static void tally_leaf(struct tally *tally, const union leaf *leaf, int64_t x, i
     tally->leaves++;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static void tally_square(struct tally *tally, const union slot *slots, struct square square)
 {
     if (square.level == LEAF_LEVEL) {
@@ -139,7 +140,7 @@ static struct summary summary_of_cells(const union slot *slots, struct square sq
     int top = __builtin_ctzll(tally.rows);
     struct box bounds = {left, top, 64 - __builtin_clzll(tally.columns) - left,
                          64 - __builtin_clzll(tally.rows) - top};
-    return (struct summary){tally.population, bounds, tally.leaves};
+    return (struct summary){.population = tally.population, .bounds = bounds, .leaves = tally.leaves};
 }
 
 struct summary summary_compute(const union slot *slots, const struct summary *summaries,

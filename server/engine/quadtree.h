@@ -34,8 +34,10 @@ union leaf {
 
 struct node {
     uint32_t quarters[QUARTERS];
-    uint32_t summary;               /* An index among the summaries, or 0 if it has none yet. */
-    uint32_t whole, part, part_tag; /* HashLife's memory: see hashlife_jump.c. */
+    uint32_t summary; /* An index among the summaries, or 0 if it has none yet. */
+    /* HashLife's memory (hashlife_pass.c): two later states of the node's centre, each an id plus
+     * one or 0 if it is unknown, and the span of the second. */
+    uint32_t whole, part, part_span;
 };
 
 union slot {
@@ -48,6 +50,7 @@ struct summary {
     cell_count population;
     struct box bounds;
     uint64_t leaves;
+    uint32_t owner; /* In a forest, the id of the node. */
 };
 
 /* A square, and the place of its top-left cell. */

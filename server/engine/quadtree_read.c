@@ -100,6 +100,7 @@ static bool draw_speck(const struct canvas *canvas, struct square square)
            !is_dark(bitmap, left, bottom) && !is_dark(bitmap, right, bottom);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static void draw(const struct canvas *canvas, struct square square)
 {
     int64_t side = level_side(square.level);
@@ -174,6 +175,7 @@ static bool visit_block(struct walk *walk, struct square frame, const struct squ
     return any == 0 || walk->visit(walk->context, &block, walk->err);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static bool walk_window(struct walk *walk, struct square frame, const struct window *window)
 {
     if (window_is_empty(window) || !box_overlaps(walk->box, square_box(frame))) {

@@ -1,0 +1,83 @@
+/* When HashLife's forest is full, it grows or is collected.
+ *
+ * What a collection drops may have to be computed again, so a jump grows the forest as far as its
+ * share of the budget. A forest that was filled by very many short passes holds little but stale
+ * states, so it is collected instead. */
+#include "engine/hashlife_state.h"
+
+enum {
+    SMALL_FOREST = 1 << 16,  /* Up to here it grows fourfold. */
+    MODEST_FOREST = 1 << 20, /* Up to here it always grows. */
+    MANY_PASSES = 256,
+};
+
+/* The greatest capacity that leaves a quarter of the free memory for summaries and the rest of the
+ * session. Growing does not change it. */
+static size_t share(const struct forest *forest)
+{
+    size_t summaries = forest->summary_capacity * sizeof *forest->summaries;
+    size_t room = MIN(budget_room(forest->budget), SIZE_MAX / 2);
+    return forest_capacity_within((room + forest_bytes(forest) - summaries) / 4 * 3);
+}
+
+static void collect(struct hashlife *life, size_t quota)
+{
+    struct pass *pass = &life->pass;
+    forest_collect(&life->forest,
+                   &(struct keepers){&life->root.id, pass->pins, pass->pin_count, quota});
+    if (pass->pin_count > 0) {
+        pass->square.id = pass->pins[pass->pin_count - 1];
+    }
+    life->work += life->forest.count / 4;
+}
+
+static bool has_room(const struct forest *forest, size_t needed)
+{
+    return forest->capacity - forest->count >= needed;
+}
+
+bool hashlife_make_room(struct hashlife *life, size_t needed, struct error *err)
+{
+    struct forest *forest = &life->forest;
+    size_t capacity = forest->capacity;
+    size_t plenty = needed + capacity / 4;
+    bool stale = capacity >= MODEST_FOREST && life->passes_since_full >= MANY_PASSES;
+    life->passes_since_full = 0;
+    if (stale) {
+        collect(life, capacity / 2);
+        if (has_room(forest, plenty)) {
+            return true;
+        }
+    }
+    size_t wanted = MAX(capacity * (capacity < SMALL_FOREST ? 4 : 2), forest->count + plenty);
+    size_t larger = MIN(wanted, share(forest));
+    if (larger >= forest->count + plenty) {
+        return forest_resize(forest, larger, err);
+    }
+    collect(life, capacity / 2);
+    if (!has_room(forest, plenty)) {
+        collect(life, 0);
+    }
+    /* With less room than this it would do little but collect: go past the share, or fail. */
+    size_t least = needed + forest->count / 8;
+    return has_room(forest, least) || forest_resize(forest, forest->count + 2 * least, err);
+}
+
+void hashlife_shrink(struct hashlife *life)
+{
+    struct forest *forest = &life->forest;
+    hashlife_drop_pass(life);
+    collect(life, 0);
+    /* If the system will not even take memory back, the forest stays as large as it was. */
+    struct error ignored;
+    (void)forest_resize(forest, MIN(forest->capacity, forest->count + pass_margin(MAX_LEVEL)),
+                        &ignored);
+    if (forest->summary_capacity > forest->summary_count) {
+        struct summary *summaries = budget_resize(
+            forest->budget, forest->summaries, forest->summary_count, sizeof *summaries, &ignored);
+        if (summaries != NULL) {
+            forest->summaries = summaries;
+            forest->summary_capacity = forest->summary_count;
+        }
+    }
+}
