@@ -11,7 +11,7 @@ enum { SQUARE_BYTES = sizeof(union slot) + sizeof(uint8_t), REINDEX_BATCH = 32 }
 
 static size_t index_entries(size_t capacity)
 {
-    size_t entries = 2;
+    size_t entries = BUCKET;
     while (entries < 2 * capacity) {
         entries *= 2;
     }

@@ -53,7 +53,7 @@ bool forest_reindex(struct forest *forest, uint32_t count);
 
 /* What a collection keeps. It renumbers the squares, and updates these ids. */
 struct keepers {
-    uint32_t *root;
+    uint32_t *roots[2];
     uint32_t *pins; /* These keep what HashLife remembers of them too. */
     size_t pin_count;
     size_t quota; /* Useful memories are kept, newest first, until there are this many squares. */
@@ -74,6 +74,29 @@ bool forest_ok(struct forest *forest, struct error *err);
 /* The id of the square with these cells, or these quarters. Neither may point into the forest. */
 uint32_t forest_leaf(struct forest *forest, const union leaf *leaf);
 uint32_t forest_node(struct forest *forest, unsigned level, const uint32_t quarters[QUARTERS]);
+
+/* The quarters of a node, each western one in the low half of a word. */
+struct node_key {
+    uint64_t north, south;
+};
+
+static inline struct node_key node_key(uint32_t nw, uint32_t ne, uint32_t sw, uint32_t se)
+{
+    return (struct node_key){nw | (uint64_t)ne << 32, sw | (uint64_t)se << 32};
+}
+
+static inline struct node_key node_key_of(const uint32_t quarters[QUARTERS])
+{
+    return node_key(quarters[NW], quarters[NE], quarters[SW], quarters[SE]);
+}
+
+enum { FOREST_MANY = 160 };
+
+/* The same for up to FOREST_MANY squares at once, which is quicker in a large forest. The index
+ * must be complete and have room for them all; so these never fail or move the arrays. */
+void forest_leaf_many(struct forest *forest, const union leaf *leaves, size_t count, uint32_t *ids);
+void forest_join_many(struct forest *forest, unsigned level, const struct node_key *keys,
+                      size_t count, uint32_t *ids);
 
 /* Give summaries to `root` and its nodes. Return a view that lasts until squares are next made, or
  * an empty one on failure. */

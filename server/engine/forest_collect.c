@@ -42,7 +42,10 @@ static size_t keep_with_memories(struct forest *forest, uint32_t id)
 
 static void mark(struct forest *forest, const struct keepers *keepers)
 {
-    size_t count = keep(forest, 0) + keep(forest, *keepers->root);
+    size_t count = keep(forest, 0);
+    for (size_t i = 0; i < ARRAY_LEN(keepers->roots); i++) {
+        count += keep(forest, *keepers->roots[i]);
+    }
     for (size_t i = 0; i < keepers->pin_count; i++) {
         count += keep_with_memories(forest, keepers->pins[i]);
     }
@@ -107,7 +110,9 @@ void forest_collect(struct forest *forest, const struct keepers *keepers)
             forest->levels[new_ids[id]] = forest->levels[id] & LEVEL_MASK;
         }
     }
-    *keepers->root = new_ids[*keepers->root];
+    for (size_t i = 0; i < ARRAY_LEN(keepers->roots); i++) {
+        *keepers->roots[i] = new_ids[*keepers->roots[i]];
+    }
     for (size_t i = 0; i < keepers->pin_count; i++) {
         keepers->pins[i] = new_ids[keepers->pins[i]];
     }

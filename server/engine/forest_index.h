@@ -1,37 +1,26 @@
-/* How a forest finds a square by its content. It is inline because HashLife does little else.
+/* How a forest finds a square by its content. Only the forest's own files use this.
  *
  * The index is a table with linear probes, at most half full. The low bits of an entry are an id;
  * the rest are a tag, which says whether it is a leaf and repeats some of its hash, so that a probe
  * seldom visits a slot in vain. A search has two steps, so that several can wait for memory at
- * once: probe_*() starts to fetch the entry, and intern_*() reads it. */
+ * once: probe_*() starts to fetch the entry, and intern_*() reads it. Searches start at a multiple
+ * of BUCKET, and nearly all end within that many entries. */
 #ifndef LIFED_ENGINE_FOREST_INDEX_H
 #define LIFED_ENGINE_FOREST_INDEX_H
 
 #include <string.h>
 
+#include "base/macros.h"
 #include "engine/forest.h"
 #include "engine/memo.h"
 
 #define LEAF_TAG UINT32_C(0x80000000)
 
-/* The quarters of a node, each western one in the low half of a word. */
-struct node_key {
-    uint64_t north, south;
-};
+enum { BUCKET = 4 };
 
 struct probe {
     uint32_t at, tag;
 };
-
-static inline struct node_key node_key(uint32_t nw, uint32_t ne, uint32_t sw, uint32_t se)
-{
-    return (struct node_key){nw | (uint64_t)ne << 32, sw | (uint64_t)se << 32};
-}
-
-static inline struct node_key node_key_of(const uint32_t quarters[QUARTERS])
-{
-    return node_key(quarters[NW], quarters[NE], quarters[SW], quarters[SE]);
-}
 
 static inline bool node_key_is_empty(struct node_key key)
 {
@@ -46,7 +35,7 @@ static inline void index_clear(struct forest *forest)
 
 static inline struct probe probe_hash(const struct forest *forest, uint64_t hash, uint32_t kind)
 {
-    struct probe probe = {(uint32_t)hash & forest->index_mask,
+    struct probe probe = {(uint32_t)hash & forest->index_mask & ~(uint32_t)(BUCKET - 1),
                           ((uint32_t)(hash >> 33) & ~forest->index_mask) | kind};
     __builtin_prefetch(&forest->index[probe.at]);
     return probe;
@@ -65,6 +54,22 @@ static inline struct probe probe_leaf(const struct forest *forest, const union l
     return probe_hash(forest, hash, LEAF_TAG);
 }
 
+/* The id in the probe's first bucket that has its tag, or 0. It is found without a branch, and is
+ * nearly always the square that is sought, if that exists. */
+static inline uint32_t probe_guess(const struct forest *forest, struct probe probe)
+{
+    const uint32_t *bucket = &forest->index[probe.at];
+    uint32_t least = MIN(MIN(bucket[0] ^ probe.tag, bucket[1] ^ probe.tag),
+                         MIN(bucket[2] ^ probe.tag, bucket[3] ^ probe.tag));
+    return least & -(uint32_t)(least <= forest->index_mask);
+}
+
+static inline bool node_has_key(const struct forest *forest, uint32_t id, struct node_key key)
+{
+    struct node_key own = node_key_of(forest->slots[id].node.quarters);
+    return ((own.north ^ key.north) | (own.south ^ key.south)) == 0;
+}
+
 /* Take the next slot for a square that the probe, now at a free entry, did not find. */
 static inline uint32_t index_claim(struct forest *forest, unsigned level, struct probe probe)
 {
@@ -80,11 +85,8 @@ static inline uint32_t intern_node(struct forest *forest, unsigned level, struct
 {
     for (; forest->index[probe.at] != 0; probe.at = (probe.at + 1) & forest->index_mask) {
         uint32_t id = forest->index[probe.at] ^ probe.tag;
-        if (id <= forest->index_mask) {
-            struct node_key found = node_key_of(forest->slots[id].node.quarters);
-            if (found.north == key.north && found.south == key.south) {
-                return id;
-            }
+        if (id <= forest->index_mask && node_has_key(forest, id, key)) {
+            return id;
         }
     }
     uint32_t id = index_claim(forest, level, probe);

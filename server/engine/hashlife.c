@@ -10,6 +10,7 @@ enum { FIRST_CAPACITY = 1023, FIRST_STRIDE = 16 };
 static void free_life(struct backend *backend)
 {
     forest_free(&hashlife_of(backend)->forest);
+    budget_release(hashlife_of(backend)->pass.pins);
     budget_release(hashlife_of(backend));
 }
 
@@ -104,7 +105,7 @@ static bool commit(struct hashlife *life, struct square root, struct error *err)
 /* Edits leave garbage too, so they take their room as passes do. */
 static bool reserve(struct hashlife *life, size_t squares, struct error *err)
 {
-    size_t needed = squares + pass_margin(MAX_LEVEL) / 2;
+    size_t needed = squares + SPARE_SQUARES;
     return life->forest.capacity - life->forest.count >= needed ||
            hashlife_make_room(life, needed, err);
 }

@@ -13,7 +13,6 @@
 enum {
     PASS_SPAN_BITS = 26, /* From a span's highest set bit to its lowest, at most. */
     PASS_MIN_LEVEL = 6,
-    PASS_PINS_PER_LEVEL = 13,
 };
 
 enum pass_end {
@@ -27,22 +26,20 @@ struct pass {
     struct square square;
     uint64_t span;
     bool short_first; /* Take the span's low bits before its high ones. */
+    bool notes_reuse; /* Set LEVEL_REUSED, at some cost, for a collection to go by. */
 
     /* Nodes computed so far, by whole spans and by parts of one. */
     uint64_t whole_work, part_work;
     uint32_t result;
 
-    /* After an early end: the squares, with their memories, that hold the progress made. The
-     * last is `square`. */
-    size_t pin_count;
-    uint32_t pins[MAX_LEVEL * PASS_PINS_PER_LEVEL];
+    /* After an early end: the squares that, with their memories, hold the progress made. */
+    uint32_t *pins;
+    size_t pin_count, pin_capacity;
 };
 
-/* The free slots that a pass over a square of this level needs in order to get anywhere. */
-static inline uint32_t pass_margin(unsigned level)
-{
-    return 16 * level;
-}
+/* What a pass over a square of this level needs: free slots to get anywhere, and room for pins. */
+size_t pass_margin(const struct forest *forest, unsigned level);
+size_t pass_most_pins(const struct forest *forest, unsigned level);
 
 /* Start or resume the pass, for about `work` nodes at most. The forest's index must be complete.
  * It never grows, and nothing is allocated. */

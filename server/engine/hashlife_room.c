@@ -6,7 +6,8 @@
 #include "engine/hashlife_state.h"
 
 enum {
-    SMALL_FOREST = 1 << 16,  /* Up to here it grows fourfold. */
+    SMALLEST_GROWN = 1 << 12,
+    SMALL_FOREST = 1 << 18,  /* Up to here it grows fourfold. */
     MODEST_FOREST = 1 << 20, /* Up to here it always grows. */
     MANY_PASSES = 256,
 };
@@ -23,11 +24,8 @@ static size_t share(const struct forest *forest)
 static void collect(struct hashlife *life, size_t quota)
 {
     struct pass *pass = &life->pass;
-    forest_collect(&life->forest,
-                   &(struct keepers){&life->root.id, pass->pins, pass->pin_count, quota});
-    if (pass->pin_count > 0) {
-        pass->square.id = pass->pins[pass->pin_count - 1];
-    }
+    struct keepers keepers = {{&life->root.id, &pass->square.id}, pass->pins, pass->pin_count, quota};
+    forest_collect(&life->forest, &keepers);
     life->work += life->forest.count / 4;
 }
 
@@ -49,8 +47,13 @@ bool hashlife_make_room(struct hashlife *life, size_t needed, struct error *err)
             return true;
         }
     }
-    size_t wanted = MAX(capacity * (capacity < SMALL_FOREST ? 4 : 2), forest->count + plenty);
-    size_t larger = MIN(wanted, share(forest));
+    size_t wanted = SMALLEST_GROWN;
+    while (wanted < capacity * 3 / 2 || wanted < forest->count + plenty) {
+        wanted *= wanted < SMALL_FOREST ? 4 : 2;
+    }
+    size_t most = share(forest);
+    size_t larger = MIN(wanted, most);
+    life->at_share = most < larger + larger / 4;
     if (larger >= forest->count + plenty) {
         return forest_resize(forest, larger, err);
     }
@@ -63,14 +66,22 @@ bool hashlife_make_room(struct hashlife *life, size_t needed, struct error *err)
     return has_room(forest, least) || forest_resize(forest, forest->count + 2 * least, err);
 }
 
+bool hashlife_collects_next(const struct hashlife *life)
+{
+    return life->at_share || life->passes_since_full >= MANY_PASSES / 4;
+}
+
 void hashlife_shrink(struct hashlife *life)
 {
     struct forest *forest = &life->forest;
     hashlife_drop_pass(life);
+    budget_release(life->pass.pins);
+    life->pass.pins = NULL;
+    life->pass.pin_capacity = 0;
     collect(life, 0);
     /* If the system will not even take memory back, the forest stays as large as it was. */
     struct error ignored;
-    (void)forest_resize(forest, MIN(forest->capacity, forest->count + pass_margin(MAX_LEVEL)),
+    (void)forest_resize(forest, MIN(forest->capacity, forest->count + (size_t)SPARE_SQUARES),
                         &ignored);
     if (forest->summary_capacity > forest->summary_count) {
         struct summary *summaries = budget_resize(

@@ -7,6 +7,9 @@
 #include "engine/hashlife.h"
 #include "engine/hashlife_pass.h"
 
+/* Enough for the new squares of a small edit, or of a new root. */
+enum { SPARE_SQUARES = 256 };
+
 struct hashlife {
     struct backend backend;
     const struct circuit *circuit;
@@ -22,6 +25,7 @@ struct hashlife {
     uint64_t last_overhead; /* The work of the last pass that a longer one would not add to. */
     uint64_t work;
     uint64_t passes_since_full;
+    bool at_share; /* The forest is as large as its share of the budget. */
     bool starved; /* A single generation has run out of memory, and the forest was shrunk. */
     struct pass pass; /* Its span is 0 if none is under way. */
 };
@@ -39,11 +43,15 @@ static inline struct quadtree hashlife_tree(const struct hashlife *life)
 static inline void hashlife_drop_pass(struct hashlife *life)
 {
     life->pass.span = 0;
+    life->pass.square.id = 0;
     life->pass.pin_count = 0;
 }
 
 /* Free at least `needed` slots, by growing or by collecting. The root and the pass are kept. */
 bool hashlife_make_room(struct hashlife *life, size_t needed, struct error *err);
+
+/* Whether the forest is likely to be collected when it is next full. */
+bool hashlife_collects_next(const struct hashlife *life);
 
 /* Keep only the root, and give back all the memory that can be given. */
 void hashlife_shrink(struct hashlife *life);

@@ -10,8 +10,8 @@
 
 enum {
     GROWTH = 4,
-    QUICK_WORK = 40000,  /* About 5 ms. */
-    SLOW_WORK = 300000,  /* About 40 ms. */
+    QUICK_WORK = 15000,  /* About 5 ms. */
+    SLOW_WORK = 100000,  /* About 40 ms. */
     HEAVY_OVERHEAD = 6,  /* Overhead matters above one part in this many, */
     LIGHT_OVERHEAD = 48, /* and does not below one part in this many. */
     REINDEX_CHUNK = 4096,
@@ -53,8 +53,6 @@ static bool begin_pass(struct hashlife *life, uint64_t generations, struct error
     }
     pass->whole_work = 0;
     pass->part_work = 0;
-    pass->pins[0] = pass->square.id;
-    pass->pin_count = 1;
     life->work += level;
     return true;
 }
@@ -107,6 +105,13 @@ static bool continue_pass(struct hashlife *life, int64_t *generations, uint64_t 
             return true;
         }
     }
+    uint32_t *pins = budget_grow(life->forest.budget, pass->pins, &pass->pin_capacity,
+                                 pass_most_pins(&life->forest, pass->square.level), sizeof *pins, err);
+    if (pins == NULL) {
+        return false;
+    }
+    pass->pins = pins;
+    pass->notes_reuse = hashlife_collects_next(life);
     uint64_t before = pass->whole_work + pass->part_work;
     enum pass_end end = pass_run(pass, &life->forest, life->circuit, MIN(work, SLOW_WORK), slice);
     life->work += pass->whole_work + pass->part_work - before;
@@ -114,7 +119,7 @@ static bool continue_pass(struct hashlife *life, int64_t *generations, uint64_t 
         return end_pass(life, generations, err);
     }
     if (end == PASS_FULL) {
-        return hashlife_make_room(life, 2 * (size_t)pass_margin(pass->square.level), err);
+        return hashlife_make_room(life, 2 * pass_margin(&life->forest, pass->square.level), err);
     }
     uint64_t overhead = MAX(life->last_overhead, pass->part_work);
     if (pass->whole_work > MAX(SLOW_WORK, overhead * LIGHT_OVERHEAD)) {

@@ -3,12 +3,13 @@
 #include "base/macros.h"
 
 /* Typical costs under B3/S23. */
-#define TILE_NS 25.0
-#define NODE_NS 110.0
-#define PASS_NS 500.0
-#define MOVE_LEAF_NS 120.0
+#define TILE_NS 30.0
+#define NODE_NS 330.0
+#define PASS_NS 1000.0
+#define MOVE_LEAF_NS 300.0
 #define MOVE_NS 10e3
 #define LEAVES_PER_TILE 3
+#define LEAP_TILES 2 /* The kernel's part in the average node. */
 
 #define GRANT_SHARE (1.0 / 32)
 #define LOAN_SHARE (1.0 / 100)
@@ -22,7 +23,7 @@
 struct ledger ledger_open(unsigned circuit_cost)
 {
     return (struct ledger){.tile_cost = TILE_NS * circuit_cost,
-                           .node_cost = NODE_NS + TILE_NS * (circuit_cost - 1)};
+                           .node_cost = NODE_NS + LEAP_TILES * TILE_NS * (circuit_cost - 1)};
 }
 
 /* The clock knows this machine, but a thread may have been preempted, or a test's clock be fake.
