@@ -22,9 +22,9 @@ enum {
 
 struct forest {
     union slot *slots;
-    uint8_t *levels; /* With the flags above. */
+    uint8_t *levels;          /* With the flags above. */
     uint32_t count, capacity; /* Slot 0 counts. */
-    uint32_t *index; /* See forest_index.h. */
+    uint32_t *index;          /* See forest_index.h. */
     uint32_t index_mask;
     uint32_t unindexed; /* The ids from 1 to this one have yet to be put back in the index. */
     struct summary *summaries;

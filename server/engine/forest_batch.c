@@ -10,7 +10,8 @@ void forest_join_many(struct forest *forest, unsigned level, const struct node_k
 {
     assert(count <= FOREST_MANY && count <= forest->capacity - forest->count);
     /* A copy, which the compiler knows that no store changes. */
-    const struct forest view = {.slots = forest->slots, .index = forest->index, .index_mask = forest->index_mask};
+    const struct forest view = {
+        .slots = forest->slots, .index = forest->index, .index_mask = forest->index_mask};
     struct probe probes[FOREST_MANY];
     for (size_t i = 0; i < count; i++) {
         probes[i] = probe_node(&view, keys[i]);

@@ -96,7 +96,8 @@ static inline uint32_t intern_node(struct forest *forest, unsigned level, struct
     return id;
 }
 
-static inline uint32_t intern_leaf(struct forest *forest, const union leaf *leaf, struct probe probe)
+static inline uint32_t intern_leaf(struct forest *forest, const union leaf *leaf,
+                                   struct probe probe)
 {
     for (; forest->index[probe.at] != 0; probe.at = (probe.at + 1) & forest->index_mask) {
         uint32_t id = forest->index[probe.at] ^ probe.tag;

@@ -156,7 +156,8 @@ static NOINLINE void leap(struct run *run, const struct batch *batch)
 }
 
 /* For each node, its nine overlapping nodes of half the side, row by row. */
-static NOINLINE void split_in_nine(struct forest *forest, const struct batch *batch, uint32_t *nines)
+static NOINLINE void split_in_nine(struct forest *forest, const struct batch *batch,
+                                   uint32_t *nines)
 {
     const union slot *slots = forest->slots;
     struct node_key keys[SEAMS * BATCH_MAX];
@@ -253,8 +254,8 @@ static NOINLINE void finish(struct run *run, const struct batch *batch, const ui
 }
 
 /* Give the centres that are remembered, and list the places of the others. */
-static inline size_t recall_all(const union slot *slots, uint32_t name, const uint32_t *ids, size_t count,
-                         uint32_t *centres, uint16_t *unknown)
+static inline size_t recall_all(const union slot *slots, uint32_t name, const uint32_t *ids,
+                                size_t count, uint32_t *centres, uint16_t *unknown)
 {
     size_t unknown_count = 0;
     for (size_t i = 0; i < count; i++) {
@@ -298,7 +299,8 @@ static void disband(const struct batch *batch, union slot *slots)
 
 static bool compute(struct run *run, const struct batch *batch);
 
-/* Find the centres of `count` nodes after a span. False, with the nodes pinned, if the run stops. */
+/* Find the centres of `count` nodes after a span. False, with the nodes pinned, if the run stops.
+ */
 /* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
 static bool advance(struct run *run, unsigned level, uint64_t generations, const uint32_t *ids,
                     size_t count, uint32_t *centres)

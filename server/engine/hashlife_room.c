@@ -24,7 +24,8 @@ static size_t share(const struct forest *forest)
 static void collect(struct hashlife *life, size_t quota)
 {
     struct pass *pass = &life->pass;
-    struct keepers keepers = {{&life->root.id, &pass->square.id}, pass->pins, pass->pin_count, quota};
+    struct keepers keepers = {
+        {&life->root.id, &pass->square.id}, pass->pins, pass->pin_count, quota};
     forest_collect(&life->forest, &keepers);
     life->work += life->forest.count / 4;
 }

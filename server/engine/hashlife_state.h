@@ -25,8 +25,8 @@ struct hashlife {
     uint64_t last_overhead; /* The work of the last pass that a longer one would not add to. */
     uint64_t work;
     uint64_t passes_since_full;
-    bool at_share; /* The forest is as large as its share of the budget. */
-    bool starved; /* A single generation has run out of memory, and the forest was shrunk. */
+    bool at_share;    /* The forest is as large as its share of the budget. */
+    bool starved;     /* A single generation has run out of memory, and the forest was shrunk. */
     struct pass pass; /* Its span is 0 if none is under way. */
 };
 

@@ -47,7 +47,8 @@ static bool begin_pass(struct hashlife *life, uint64_t generations, struct error
     plan_span(pass, life->age, MIN(generations, life->stride));
     struct box reach = box_grown(quadtree_summary(&tree).bounds, (int64_t)pass->span);
     unsigned level = square_centred(life->centre, PASS_MIN_LEVEL - 1, reach).level + 1;
-    pass->square = forest_place(&life->forest, life->root, square_centred(life->centre, level, reach));
+    pass->square =
+        forest_place(&life->forest, life->root, square_centred(life->centre, level, reach));
     if (!forest_ok(&life->forest, err)) {
         return false;
     }
@@ -105,8 +106,9 @@ static bool continue_pass(struct hashlife *life, int64_t *generations, uint64_t 
             return true;
         }
     }
-    uint32_t *pins = budget_grow(life->forest.budget, pass->pins, &pass->pin_capacity,
-                                 pass_most_pins(&life->forest, pass->square.level), sizeof *pins, err);
+    uint32_t *pins =
+        budget_grow(life->forest.budget, pass->pins, &pass->pin_capacity,
+                    pass_most_pins(&life->forest, pass->square.level), sizeof *pins, err);
     if (pins == NULL) {
         return false;
     }

@@ -12,10 +12,10 @@
 
 struct ledger {
     double credit;
-    double stake;           /* The least funds with which another trial is worth starting. */
-    double stint;           /* HashLife's time since it took over. */
-    double generation_cost; /* On tiles, lately. */
-    double unfinished;      /* Spent by tiles since they last finished a generation. */
+    double stake;             /* The least funds with which another trial is worth starting. */
+    double stint;             /* HashLife's time since it took over. */
+    double generation_cost;   /* On tiles, lately. */
+    double unfinished;        /* Spent by tiles since they last finished a generation. */
     uint64_t measured_leaves; /* The pattern's size when tiles last had it, or 0. */
     double tile_cost, node_cost;
 };

@@ -140,7 +140,8 @@ static struct summary summary_of_cells(const union slot *slots, struct square sq
     int top = __builtin_ctzll(tally.rows);
     struct box bounds = {left, top, 64 - __builtin_clzll(tally.columns) - left,
                          64 - __builtin_clzll(tally.rows) - top};
-    return (struct summary){.population = tally.population, .bounds = bounds, .leaves = tally.leaves};
+    return (struct summary){
+        .population = tally.population, .bounds = bounds, .leaves = tally.leaves};
 }
 
 struct summary summary_compute(const union slot *slots, const struct summary *summaries,

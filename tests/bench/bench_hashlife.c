@@ -148,8 +148,8 @@ int main(int argc, char **argv)
          GOLLY_PATTERNS "/Life/Signal-Circuitry/Turing-Machine-3-state.rle", 1 << 30, 36606, 4},
         {"metapixel galaxy to 2^24", GOLLY_PATTERNS "/HashLife/metapixel-galaxy.mc.gz", 1 << 24,
          7675465, 4},
-        {"breeder to 2^30", GOLLY_PATTERNS "/Life/Breeders/breeder.lif", 1 << 30,
-         1501200785119337, 0},
+        {"breeder to 2^30", GOLLY_PATTERNS "/Life/Breeders/breeder.lif", 1 << 30, 1501200785119337,
+         0},
     };
     if (argc == 3) {
         compare(&(struct jump){basename(argv[1]), argv[1], strtoll(argv[2], NULL, 10), 0, 0}, 1);

@@ -102,9 +102,11 @@ static void equals_tiles_under_any_rule_span_and_edit(void **state)
     uint64_t seed = 1;
     for (int round = 0; round < 45; round++) {
         struct pair pair;
-        pair_open(&pair, round % 3 == 0 ? rule_life() : sample_random_rule(&seed, round % 3 == 2), GIB);
+        pair_open(&pair, round % 3 == 0 ? rule_life() : sample_random_rule(&seed, round % 3 == 2),
+                  GIB);
         int64_t reach = INT64_C(1) << random_between(&seed, 0, 52);
-        struct point near = {random_between(&seed, -reach, reach), random_between(&seed, -9, reach)};
+        struct point near = {random_between(&seed, -reach, reach),
+                             random_between(&seed, -9, reach)};
         struct cells *soup = soup_cells((struct box){0, 0, 40, 40}, 0.4, seed, NULL, &err);
         pair_paint(&pair, cells_moved(soup, near.x, near.y, NULL, &err), PAINT_SET);
         cells_unref(soup);
