@@ -157,6 +157,8 @@ static int on_socket(struct lws *wsi, enum lws_callback_reasons reason, void *us
         return viewer_write(lws_get_opaque_user_data(wsi));
     case LWS_CALLBACK_RECEIVE:
         return viewer_receive(lws_get_opaque_user_data(wsi), in, length);
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
+        return viewer_receive_close(lws_get_opaque_user_data(wsi), in, length);
     case LWS_CALLBACK_RECEIVE_PONG:
         return viewer_answered(lws_get_opaque_user_data(wsi));
     case LWS_CALLBACK_CLOSED:
@@ -180,7 +182,7 @@ static bool create_context(struct loop *loop)
     struct lws_context_creation_info info = {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = protocols,
-        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS | LWS_SERVER_OPTION_VALIDATE_UTF8,
+        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
         .retry_and_idle_policy = &no_pings,
         .gid = -1,
         .uid = -1,

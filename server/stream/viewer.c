@@ -1,8 +1,7 @@
-/* A viewer's socket, from the handshake to the close. */
+/* A viewer's socket, from the handshake to the close, and what is written to it. */
 #include "stream/viewer.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <stdio.h>
@@ -210,12 +209,11 @@ static int close_code_of(enum error_code code)
     }
 }
 
-static int write_close(struct viewer *viewer, enum error_code code)
+int viewer_close(struct viewer *viewer, int code, const char *reason)
 {
-    char reason[32];
-    text_copy(reason, sizeof reason, problem_kind_of(code).code);
-    lws_close_reason(viewer->wsi, (enum lws_close_status)close_code_of(code), (uint8_t *)reason,
-                     strlen(reason));
+    char copy[64];
+    text_copy(copy, sizeof copy, reason);
+    lws_close_reason(viewer->wsi, (enum lws_close_status)code, (uint8_t *)copy, strlen(copy));
     return -1;
 }
 
@@ -275,7 +273,7 @@ int viewer_write(struct viewer *viewer)
     pthread_mutex_unlock(&loop->lock);
 
     if (viewer->sending == NULL && farewell != ERR_NONE) {
-        return write_close(viewer, farewell);
+        return viewer_close(viewer, close_code_of(farewell), problem_kind_of(farewell).code);
     }
     if (ask) {
         hub_set_view(loop->options->hub, &viewer->watcher, &viewer->handshake.view);
@@ -292,64 +290,6 @@ int viewer_write(struct viewer *viewer)
     if (more || viewer->sending != NULL || has_news(viewer)) {
         loop->left_work_due = true;
         lws_callback_on_writable(viewer->wsi);
-    }
-    return 0;
-}
-
-static void obey(struct viewer *viewer)
-{
-    const struct stream_options *options = viewer->loop->options;
-    struct request request = {.view = viewer->handshake.view, .cursor = viewer->member.cursor};
-    struct error err;
-    if (lws_frame_is_binary(viewer->wsi)) {
-        error_set(&err, ERR_INVALID, "a message must be JSON in a text frame, not a binary one");
-        viewer_complain(viewer, &err);
-    } else if (!request_read(viewer->received, viewer->received_length, viewer->handshake.encoding,
-                             &options->limits, &request, &err)) {
-        viewer_complain(viewer, &err);
-    } else if (request.type == REQUEST_VIEW) {
-        viewer->handshake.view = request.view;
-        hub_set_view(options->hub, &viewer->watcher, &request.view);
-    } else {
-        presence_point(&viewer->member, &request.cursor);
-    }
-}
-
-static bool gather(struct viewer *viewer, const void *bytes, size_t length, struct error *err)
-{
-    const struct stream_options *options = viewer->loop->options;
-    size_t total = viewer->received_length + length;
-    if (total + lws_remaining_packet_payload(viewer->wsi) > (size_t)options->limits.message_bytes) {
-        return FAIL(err, ERR_BODY_TOO_LARGE,
-                    "a message may have at most %" PRId64 " bytes (--max-message)",
-                    options->limits.message_bytes);
-    }
-    char *received = budget_grow(options->memory, viewer->received, &viewer->received_capacity,
-                                 total + 1, 1, err);
-    if (received == NULL) {
-        return false;
-    }
-    if (length > 0) {
-        memcpy(received + viewer->received_length, bytes, length);
-    }
-    viewer->received = received;
-    viewer->received_length = total;
-    return true;
-}
-
-int viewer_receive(struct viewer *viewer, const void *bytes, size_t length)
-{
-    viewer->loop->worked = true;
-    struct error err;
-    if (viewer->deaf) {
-        return 0;
-    }
-    if (!gather(viewer, bytes, length, &err)) {
-        viewer->deaf = true;
-        viewer_say_farewell(viewer, &err);
-    } else if (lws_is_final_fragment(viewer->wsi)) {
-        obey(viewer);
-        viewer->received_length = 0;
     }
     return 0;
 }

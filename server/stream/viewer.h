@@ -89,7 +89,11 @@ void viewer_cut_off(struct viewer *viewer);
 int viewer_connected(struct viewer *viewer, struct lws *wsi);
 int viewer_write(struct viewer *viewer);
 int viewer_receive(struct viewer *viewer, const void *bytes, size_t length);
+int viewer_receive_close(struct viewer *viewer, const uint8_t *payload, size_t length);
 int viewer_answered(struct viewer *viewer);
 int viewer_disconnected(struct viewer *viewer);
+
+/* The answer that closes with this code and reason. */
+int viewer_close(struct viewer *viewer, int code, const char *reason);
 
 #endif

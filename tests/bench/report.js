@@ -41,7 +41,8 @@ const figure = (number) =>
  *     report("edit to frame", { ours: 4.2, unit: "ms", atMost: 20 });
  */
 export function report(workload, { ours, unit, peer, theirs, atMost, atLeast }) {
-  const amount = (number) => `${figure(Math.abs(number) < 1000 ? number : Math.round(number))} ${unit}`;
+  const amount = (number) =>
+    `${figure(Math.abs(number) < 1000 ? number : Math.round(number))} ${unit}`;
   const judged = peer === undefined ? ours : ours / theirs;
   const met = judged <= (atMost ?? Infinity) && judged >= (atLeast ?? -Infinity);
   const columns = [workload.padEnd(52), amount(ours).padStart(16)];

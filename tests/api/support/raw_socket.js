@@ -25,6 +25,17 @@ export function closeFrame(code, reason = "") {
   return frame(CLOSE, Buffer.concat([Buffer.from([code >> 8, code & 255]), Buffer.from(reason)]));
 }
 
+/** Where the payload of the frame at `bytes[at]` starts and ends. That may be past the bytes. */
+export function payloadSpan(bytes, at) {
+  const short = bytes[at + 1] & 0x7f;
+  const start = at + (short < 126 ? 2 : short === 126 ? 4 : 10);
+  if (start > bytes.length || short < 126) {
+    return [start, start + short];
+  }
+  const length = short === 126 ? bytes.readUInt16BE(at + 2) : bytes.readUIntBE(at + 4, 6);
+  return [start, start + length];
+}
+
 /** The example of RFC 6455, section 1.3. */
 export const NONCE = "dGhlIHNhbXBsZSBub25jZQ==";
 export const ACCEPT = "s3pPLMBiTxaQ9kYGzzhZRbK+xOo=";
@@ -87,18 +98,14 @@ export class RawSocket {
 
   #takeFrame() {
     const bytes = this.#pending;
-    const start = { 126: 4, 127: 10 }[bytes[1]] ?? 2;
-    if (!this.head.startsWith("HTTP/1.1 101") || bytes.length < start) {
+    const [start, end] = payloadSpan(bytes, 0);
+    if (!this.head.startsWith("HTTP/1.1 101") || end > bytes.length) {
       return false;
     }
     assert.equal((bytes[0] & 0x70) | (bytes[1] & 0x80), 0, "a reserved bit or a mask");
-    const length = start === 2 ? bytes[1] : bytes.readUIntBE(start === 4 ? 2 : 4, start === 4 ? 2 : 6);
-    if (bytes.length < start + length) {
-      return false;
-    }
-    const payload = bytes.subarray(start, start + length);
+    const payload = bytes.subarray(start, end);
     this.frames.push({ final: bytes[0] >= 0x80, opcode: bytes[0] & 15, payload });
-    this.#pending = bytes.subarray(start + length);
+    this.#pending = bytes.subarray(end);
     return true;
   }
 

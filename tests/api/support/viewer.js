@@ -116,7 +116,7 @@ class Viewer {
       const facts = this.board.apply(isBinary ? data : message);
       message = { type: "frame", ...facts, bytes: data.length };
       this.frames.push(message);
-      onFrame?.(message, this.board);
+      onFrame?.(message, this.board, data);
     }
     this.messages.push(message);
     this[message.type] = message;
@@ -181,7 +181,7 @@ function connect(daemon, name, { binary, query = {}, key, protocols, headers }) 
 
 /**
  * Watch a session, and wait for the first frame or error. Options: `binary`; `query`, an object;
- * `key`, sent as a browser would; `protocols`; `headers`; `onFrame(frame, board)`.
+ * `key`, sent as a browser would; `protocols`; `headers`; `onFrame(frame, board, bytes)`.
  */
 export async function watch(daemon, name, options = {}) {
   const viewer = new Viewer(connect(daemon, name, options), name, options);

@@ -1,0 +1,93 @@
+/* What comes in on a viewer's socket. */
+#include "stream/viewer.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <string.h>
+
+static void obey(struct viewer *viewer)
+{
+    const struct stream_options *options = viewer->loop->options;
+    struct request request = {.view = viewer->handshake.view, .cursor = viewer->member.cursor};
+    struct error err;
+    if (lws_frame_is_binary(viewer->wsi)) {
+        error_set(&err, ERR_INVALID, "a message must be JSON in a text frame, not a binary one");
+        viewer_complain(viewer, &err);
+    } else if (!request_read(viewer->received, viewer->received_length, viewer->handshake.encoding,
+                             &options->limits, &request, &err)) {
+        viewer_complain(viewer, &err);
+    } else if (request.type == REQUEST_VIEW) {
+        viewer->handshake.view = request.view;
+        hub_set_view(options->hub, &viewer->watcher, &request.view);
+    } else {
+        presence_point(&viewer->member, &request.cursor);
+    }
+}
+
+static bool gather(struct viewer *viewer, const void *bytes, size_t length, struct error *err)
+{
+    const struct stream_options *options = viewer->loop->options;
+    size_t total = viewer->received_length + length;
+    if (total + lws_remaining_packet_payload(viewer->wsi) > (size_t)options->limits.message_bytes) {
+        return FAIL(err, ERR_BODY_TOO_LARGE,
+                    "a message may have at most %" PRId64 " bytes (--max-message)",
+                    options->limits.message_bytes);
+    }
+    char *received = budget_grow(options->memory, viewer->received, &viewer->received_capacity,
+                                 total + 1, 1, err);
+    if (received == NULL) {
+        return false;
+    }
+    if (length > 0) {
+        memcpy(received + viewer->received_length, bytes, length);
+    }
+    viewer->received = received;
+    viewer->received_length = total;
+    return true;
+}
+
+/* libwebsockets can check this too, but it mixes up a message with a pong between its fragments. */
+static bool is_utf8(const char *text, size_t length)
+{
+    json_t *string = json_stringn(text, length);
+    bool valid = string != NULL;
+    json_decref(string);
+    return valid;
+}
+
+int viewer_receive(struct viewer *viewer, const void *bytes, size_t length)
+{
+    viewer->loop->worked = true;
+    struct error err;
+    if (viewer->deaf) {
+        return 0;
+    }
+    if (!gather(viewer, bytes, length, &err)) {
+        viewer->deaf = true;
+        viewer_say_farewell(viewer, &err);
+    } else if (lws_is_final_fragment(viewer->wsi)) {
+        if (!lws_frame_is_binary(viewer->wsi) &&
+            !is_utf8(viewer->received, viewer->received_length)) {
+            return viewer_close(viewer, LWS_CLOSE_STATUS_INVALID_PAYLOAD, "text must be UTF-8");
+        }
+        obey(viewer);
+        viewer->received_length = 0;
+    }
+    return 0;
+}
+
+/* libwebsockets sends the frame back, and has already mended a code that is reserved. */
+int viewer_receive_close(struct viewer *viewer, const uint8_t *payload, size_t length)
+{
+    enum { CODE_BYTES = 2, LAST_CODE = 4999 };
+    if (length == 0) {
+        return 0;
+    }
+    if (length < CODE_BYTES || (payload[0] << 8 | payload[1]) > LAST_CODE) {
+        return viewer_close(viewer, LWS_CLOSE_STATUS_PROTOCOL_ERR, "no such close code");
+    }
+    if (!is_utf8((const char *)payload + CODE_BYTES, length - CODE_BYTES)) {
+        return viewer_close(viewer, LWS_CLOSE_STATUS_INVALID_PAYLOAD, "a reason must be UTF-8");
+    }
+    return 0;
+}
