@@ -26,11 +26,11 @@ export function toolRail(page) {
 export function zoomBar(page) {
   const { editor, stage } = page;
   return h("div", { class: "zoom" },
-    h("span", { class: "position roomy-only", hidden: () => !stage.pointer.value },
+    h("span", { class: "position", hidden: () => !stage.pointer.value },
       () => `${editor.aim.x}, ${editor.aim.y}`),
     h("div", { class: "card bar", role: "group", "aria-label": t("zoom") },
-      commandIcon(page, "zoomOut", { class: "icon-button roomy-only" }),
       commandIcon(page, "zoomIn", { class: "icon-button roomy-only" }),
+      commandIcon(page, "zoomOut", { class: "icon-button roomy-only" }),
       commandIcon(page, "fit")));
 }
 

@@ -59,6 +59,11 @@ export class Camera {
     };
   }
 
+  /** @type {(box: Box) => Box} */
+  boxToBoard(box) {
+    return { ...this.toBoard(box), width: box.width / this.zoom, height: box.height / this.zoom };
+  }
+
   /** @type {(point: Point) => Point} */
   cellAt(point) {
     const { x, y } = this.toBoard(point);

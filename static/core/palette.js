@@ -3,6 +3,9 @@
 
 /** @import {LifeObject, Theme} from "./types.js" */
 
+/** The families, from the liveliest. */
+export const KINDS = /** @type {const} */ (["gun", "spaceship", "oscillator", "still_life"]);
+
 export const PALETTES = {
   light: {
     still_life: 0x0072b2,
@@ -37,7 +40,7 @@ export const PALETTES = {
 /** @typedef {typeof PALETTES.light} Palette */
 
 /** Dark enough for white text, and far enough apart to tell a few people by. */
-const PEOPLE = [0xb3420e, 0x0067a3, 0x00795a, 0xa8447f, 0x6247c4, 0x8a6100, 0x0f7285, 0xb52d4b];
+const PEOPLE = [0xb3420e, 0x0067a3, 0x00795a, 0xa8447f, 0x6247c4, 0x8a6100, 0xb52d4b];
 
 /** @param {string} key */
 function hash(key) {
@@ -72,7 +75,7 @@ export function objectColour(object, theme) {
 }
 
 /** @type {(name: string) => number} */
-export const personColour = (name) => PEOPLE[(hash(name) >>> 8) % PEOPLE.length];
+export const personColour = (name) => PEOPLE[hash(name) % PEOPLE.length];
 
 /** @type {(colour: number, opacity?: number) => string} */
 export const css = (colour, opacity = 1) =>

@@ -11,11 +11,13 @@ import { centreOf, covers, distance, grown, overlaps } from "./geometry.js";
  * @property {number} width
  * @property {number} height
  * @property {Box} anchor Its structure, on the screen.
- * @property {number} side Where it was last put, and tries first: 0 to 3.
+ * @property {number} side Where it was last put, and tries first.
  * @property {number} spacing No name with the same text may be nearer than this.
  */
 
-const GAP = 3;
+export const [BELOW, ABOVE, RIGHT, LEFT] = [0, 1, 2, 3];
+
+const GAP = 4;
 
 /** @type {(name: Name, side: number) => Box} */
 function beside({ anchor, width, height }, side) {
@@ -53,7 +55,7 @@ export function placeNames(names, area, hidesCells, limit) {
 
   for (const name of names) {
     if (placed.length < limit && !repeats(name)) {
-      const side = [name.side, 0, 1, 2, 3].find((each) => isFree(beside(name, each)));
+      const side = [name.side, BELOW, ABOVE, RIGHT, LEFT].find((each) => isFree(beside(name, each)));
       if (side !== undefined) {
         name.side = side;
         placed.push({ name, box: beside(name, side) });

@@ -70,6 +70,7 @@
  * @property {string} id
  * @property {string} name
  * @property {string} category
+ * @property {string | null} [apgcode]
  * @property {string | null} [note]
  * @property {string | null} [discoverer]
  */

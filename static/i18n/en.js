@@ -254,8 +254,14 @@ export const messages = {
   "fate.still_life": "It is a still life",
   "fate.oscillator": "It is an oscillator",
   "fate.spaceship": "It is a spaceship",
-  "fate.dies": "Dies out at generation {count}",
-  "fate.settles": "Settles at generation {count}",
+  "fate.dies": {
+    one: "Dies out after {count} generation",
+    other: "Dies out after {count} generations",
+  },
+  "fate.settles": {
+    one: "Settles after {count} generation",
+    other: "Settles after {count} generations",
+  },
   "fate.grows": "Grows for ever",
   "fate.unknown": "Still undecided at the limit",
   "growth.linear": "Linear",

@@ -256,8 +256,14 @@ export const messages = {
   "fate.still_life": "C’est une structure stable",
   "fate.oscillator": "C’est un oscillateur",
   "fate.spaceship": "C’est un vaisseau",
-  "fate.dies": "S’éteint à la génération {count}",
-  "fate.settles": "Se stabilise à la génération {count}",
+  "fate.dies": {
+    one: "S’éteint après {count} génération",
+    other: "S’éteint après {count} générations",
+  },
+  "fate.settles": {
+    one: "Se stabilise après {count} génération",
+    other: "Se stabilise après {count} générations",
+  },
   "fate.grows": "Croît sans fin",
   "fate.unknown": "Toujours indécis à la limite",
   "growth.linear": "Linéaire",

@@ -255,8 +255,16 @@ export const messages = {
   "fate.still_life": "Це натюрморт",
   "fate.oscillator": "Це осцилятор",
   "fate.spaceship": "Це космічний корабель",
-  "fate.dies": "Зникає на поколінні {count}",
-  "fate.settles": "Усталюється на поколінні {count}",
+  "fate.dies": {
+    one: "Зникає за {count} покоління",
+    few: "Зникає за {count} покоління",
+    other: "Зникає за {count} поколінь",
+  },
+  "fate.settles": {
+    one: "Усталюється за {count} покоління",
+    few: "Усталюється за {count} покоління",
+    other: "Усталюється за {count} поколінь",
+  },
   "fate.grows": "Росте без кінця",
   "fate.unknown": "На межі доля ще невідома",
   "growth.linear": "Лінійне",

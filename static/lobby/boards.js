@@ -15,7 +15,7 @@ import { showBlob } from "../ui/transfer.js";
 
 const POLL_MS = 3000;
 const PAGE_BOARDS = 24;
-const PICTURE_PIXELS = 440;
+const PICTURE_PIXELS = devicePixelRatio > 1 ? 480 : 240;
 
 /** @param {string} name */
 export const apiFor = (name) => sessionApi(name, adminToken.value || keyFor(name));

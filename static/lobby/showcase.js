@@ -1,5 +1,6 @@
 /* The live board at the top of the lobby: the demo, or else any that is playing. */
 
+import { KINDS } from "../core/palette.js";
 import { Signal, computed, detached, observe } from "../core/signal.js";
 import { kioskBox } from "../core/view.js";
 import { t } from "../i18n/index.js";
@@ -11,8 +12,6 @@ import { icon } from "../ui/icons.js";
 import { apiFor } from "./boards.js";
 
 /** @import {State} from "../core/types.js" */
-
-const KINDS = /** @type {const} */ (["still_life", "oscillator", "spaceship", "gun"]);
 
 /** @type {(element: HTMLElement, state: State) => void} */
 function play(element, state) {
@@ -27,7 +26,9 @@ function play(element, state) {
       h("ul", { class: "families" },
         KINDS.map((kind) => h("li", { "data-kind": kind }, t(`kinds.${kind}`)))),
       h("small", {}, () => t("generation.short", { generation: generation.value }))));
-  new Stage(canvas, area, watch).fit(kioskBox(state));
+  const stage = new Stage(canvas, area, watch);
+  stage.showsEdges = false;
+  stage.fit(kioskBox(state));
 }
 
 /** @param {Signal<State[] | null>} sessions */

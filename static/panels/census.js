@@ -1,7 +1,7 @@
 /* The census: what is on the board, counted. A row finds its objects, and opens their card. */
 
 import { centreOf, distance } from "../core/geometry.js";
-import { PALETTES, css, objectColour, objectKey } from "../core/palette.js";
+import { KINDS, css, objectColour, objectKey } from "../core/palette.js";
 import { computed, observe, optional } from "../core/signal.js";
 import { shipSpeed } from "../core/speed.js";
 import { throttle } from "../core/throttle.js";
@@ -18,7 +18,6 @@ import { attempt, quietly } from "../ui/toast.js";
 
 const REST_MS = 500;
 const MAX_ROWS = 200;
-const KINDS = /** @type {const} */ (["gun", "spaceship", "oscillator", "still_life"]);
 
 /**
  * Pick one of an object's structures and bring it into view: the next after `previous`, or else
@@ -111,18 +110,14 @@ export function censusPanel(page, open) {
   /** @param {(typeof KINDS)[number]} kind */
   function family(kind) {
     const rows = () => objects().filter((tally) => tally.kind === kind).slice(0, MAX_ROWS);
-    const element = section(t(`kinds.${kind}`),
-      list(h("ul"), rows, objectKey, (tally) => tallyRow(page, tally, () => most.value)));
-    return h("div", {
-      class: "family",
-      hidden: () => rows().length === 0,
-      "--colour": () => css(PALETTES[theme.value][kind]),
-    }, element);
+    return h("div", { class: "family", hidden: () => rows().length === 0 },
+      section(t(`kinds.${kind}`),
+        list(h("ul"), rows, objectKey, (tally) => tallyRow(page, tally, () => most.value))));
   }
 
   const groups = () => census.value?.constellations ?? [];
   return h("div", { class: "stack loose" },
-    h("div", { class: "pinned", hidden: () => !editor.picked.value },
+    h("div", { hidden: () => !editor.picked.value },
       () => editor.picked.value && objectCard(page, editor.picked.value)),
     h("div", { class: "census-summary", hidden: () => !census.value },
       h("h2", {}, () => t("census.total", { count: total() })),

@@ -12,17 +12,21 @@ import { attempt } from "../ui/toast.js";
 /** @import {Session} from "../board/session.js" */
 /** @import {Bookmark, Entry} from "../core/types.js" */
 
-const clock = new Intl.DateTimeFormat(language, { timeStyle: "short" });
-const calendar = new Intl.DateTimeFormat(language, { day: "numeric", month: "short" });
+const locale = navigator.languages.find((tag) => tag.startsWith(language)) ?? language;
+const clock = new Intl.DateTimeFormat(locale, { timeStyle: "short" });
+const calendar = new Intl.DateTimeFormat(locale, { day: "numeric", month: "short" });
 
 /** @param {Date} time */
 const when = (time) =>
   (time.toDateString() === new Date().toDateString() ? clock : calendar).format(time);
 
+/** @type {(name: string) => string} */
+const colourOf = (name) => (name ? css(personColour(name)) : "dimgrey");
+
 /** @type {(name: string) => HTMLElement} */
 export const avatar = (name) =>
-  h("span", { class: "avatar", "aria-hidden": true, "--colour": css(personColour(name)) },
-    [...name][0]?.toUpperCase());
+  h("span", { class: "avatar", "aria-hidden": true, "--colour": colourOf(name) },
+    [...name][0]?.toUpperCase() ?? "?");
 
 /** @type {(session: Session, method: string, label: string, body?: object) => Promise<unknown>} */
 const changeBookmark = (session, method, label, body) =>
@@ -88,7 +92,7 @@ function entryRow(session, { revision, generation, time, author: name, summary, 
     status === "live" ? when(new Date(time)) : t(`history.${status}`),
   ];
   return h("li", { class: `row entry ${status}` },
-    avatar(name || "?"),
+    avatar(name ?? ""),
     h("div", { class: "grow" }, h("p", {}, summary), h("small", {}, details.join(" · "))),
     iconButton(verb, `${t(`command.${verb}`)}: ${summary}`,
       () => session.revise(verb, { revision }),
@@ -104,6 +108,6 @@ export function historyPanel({ session }, open) {
     section(t("history.changes"),
       h("p", { class: "muted", hidden: () => session.entries.value?.length !== 0 },
         t("history.none")),
-      list(h("ol", { class: "stack tight" }), () => session.entries.value ?? [],
+      list(h("ol", { class: "stack" }), () => session.entries.value ?? [],
         ({ revision, status }) => `${revision} ${status}`, (row) => entryRow(session, row.value))));
 }

@@ -1,13 +1,16 @@
 /* The library: patterns to search, and to pick up. */
 
+import { KINDS, PALETTES, css, objectColour } from "../core/palette.js";
+import { shapeOf, shapeOfApgcode } from "../core/shape.js";
 import { Signal, observe } from "../core/signal.js";
 import { throttle } from "../core/throttle.js";
 import { englishNames, nameOf, t, term } from "../i18n/index.js";
 import { serverApi } from "../net/access.js";
 import { button, select } from "../ui/controls.js";
 import { h, list } from "../ui/dom.js";
+import { shapePicture } from "../ui/icons.js";
 import { theme } from "../ui/preferences.js";
-import { attempt } from "../ui/toast.js";
+import { attempt, quietly } from "../ui/toast.js";
 
 /** @import {Pattern} from "../core/types.js" */
 
@@ -18,13 +21,23 @@ const CATEGORIES = [
   "evolving", "garden_of_eden",
 ];
 
-/** @type {(id: string, size: number) => HTMLImageElement} */
-const patternPicture = (id, size) => h("img", {
-  alt: "",
-  loading: "lazy",
-  src: () => serverApi().url(`/patterns/${encodeURIComponent(id)}`,
-    { format: "svg", size, labels: false, theme: theme.value }),
-});
+/**
+ * An apgcode spells its cells; those of other patterns are fetched.
+ * @param {Pattern} pattern
+ */
+function patternPicture({ id, name, category, apgcode = null }) {
+  const shape = new Signal(apgcode ? shapeOfApgcode(apgcode) : null);
+  if (!apgcode) {
+    serverApi().get(`/patterns/${id}`, { format: "json" })
+      .then(({ cells }) => (shape.value = shapeOf(cells)), quietly);
+  }
+  const kind = KINDS.find((each) => each === category);
+  const colour = () => css(kind
+    ? objectColour({ apgcode, name, kind }, theme.value)
+    : PALETTES[theme.value].unlabelled);
+  return h("span", { class: "picture", "--colour": colour },
+    () => shape.value && shapePicture(shape.value, 7));
+}
 
 /**
  * The server knows names in English, so a translated one is looked for under its English one too.
@@ -65,7 +78,7 @@ export function libraryPanel({ session, editor }) {
     class: "tile",
     title: [nameOf(pattern), pattern.note, pattern.discoverer].filter(Boolean).join(" · "),
     onclick: () => session.mayEdit() && editor.holdPattern(pattern.id),
-  }, patternPicture(pattern.id, 160), h("span", {}, nameOf(pattern))));
+  }, patternPicture(pattern), h("span", {}, nameOf(pattern))));
 
   return h("div", { class: "stack" },
     h("div", { class: "columns" }, words, categories),

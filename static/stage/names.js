@@ -2,9 +2,9 @@
  * twice in one neighbourhood, and a name that is shown stays where it is for as long as it can. */
 
 import { anyAlive, structureOf } from "../core/frame.js";
-import { grown, overlaps } from "../core/geometry.js";
+import { covers, grown, overlaps } from "../core/geometry.js";
 import { css, mix, objectColour, objectKey } from "../core/palette.js";
-import { placeNames } from "../core/placement.js";
+import { ABOVE, BELOW, placeNames } from "../core/placement.js";
 import { Track } from "../core/track.js";
 import { nameOf } from "../i18n/index.js";
 import { FONT, LABEL_HEIGHT, drawLabel, roundedBox } from "./drawing.js";
@@ -19,7 +19,7 @@ import { FONT, LABEL_HEIGHT, drawLabel, roundedBox } from "./drawing.js";
  * @typedef {object} Wants
  * @property {Box} area Where names may go.
  * @property {boolean} all If not, only the pointed one is named.
- * @property {boolean} running
+ * @property {boolean} patient Whether a new structure must last a while before it is named.
  * @property {number | undefined} pointed A structure's id.
  * @property {string | null} highlight An objectKey().
  */
@@ -44,7 +44,8 @@ const isLively = ({ kind }) => kind === "spaceship" || kind === "gun";
 export class NamePainter {
   /** @type {Map<number, {track: Track, side: number}>} What was named last time, by id. */
   #shown = new Map();
-  #generation = NaN;
+  /** @type {number | undefined} What is there at the first frame may be of any age. */
+  #firstGeneration;
 
   /** The names on the screen, and where. */
   placed = /** @type {{text: string, box: Box}[]} */ ([]);
@@ -56,9 +57,9 @@ export class NamePainter {
    * @param {Labels} labels
    * @param {Wants} wants
    */
-  #candidates({ camera }, { generation }, labels, { all, running, pointed, highlight }) {
+  #candidates({ camera }, { generation, torus }, labels, { all, patient, pointed, highlight }) {
     const { zoom, visible } = camera;
-    const patient = running && Math.abs(generation - this.#generation) < SETTLING;
+    this.#firstGeneration ??= generation;
     /** @type {Map<LifeObject, number[]>} */
     const groups = new Map();
     for (let index = 0, room = MAX_CANDIDATES; index < labels.count; index++) {
@@ -71,9 +72,12 @@ export class NamePainter {
       if (id !== pointed && !(wanted && room > 0)) {
         continue;
       }
-      const fleeting = patient && Math.abs(generation - labels.since[index]) < SETTLING;
+      const since = labels.since[index];
+      const fleeting =
+        patient && since !== this.#firstGeneration && Math.abs(generation - since) < SETTLING;
       const box = { x: labels.x[index], y: labels.y[index], width, height };
-      if (overlaps(box, visible) && (!fleeting || this.#shown.has(id))) {
+      const inPieces = torus && !covers(torus, box) && !isLively(object) && id !== pointed;
+      if (overlaps(box, visible) && !inPieces && (!fleeting || this.#shown.has(id))) {
         const group = groups.get(object) ?? [];
         groups.set(object, group);
         group.push(index);
@@ -103,7 +107,9 @@ export class NamePainter {
         const track = before?.track ?? new Track(structure, frame.generation);
         const anchor = scene.camera.boxToScreen(track.update(structure, frame.generation));
         const rank = structure.id === wants.pointed ? 0 : isLively(object) ? 1 : before ? 2 : 3;
-        return { ...look, id: structure.id, track, anchor, rank, side: before?.side ?? 0 };
+        // Most guns fire downwards, through where a name below them would be.
+        const side = before?.side ?? (object.kind === "gun" ? ABOVE : BELOW);
+        return { ...look, id: structure.id, track, anchor, rank, side };
       });
     });
     return names.sort((a, b) => a.rank - b.rank);
@@ -127,18 +133,13 @@ export class NamePainter {
     /** @type {(box: Box) => boolean} */
     const hidesCells = (box) =>
       camera.zoom >= DETAIL_ZOOM &&
-      anyAlive(frame.bitmap, {
-        ...camera.toBoard(box),
-        width: box.width / camera.zoom,
-        height: box.height / camera.zoom,
-      });
+      anyAlive(frame.bitmap, camera.boxToBoard(grown(box, 2)));
     const limit = Math.ceil((wants.area.width * wants.area.height) / PIXELS_A_NAME);
     const placed = placeNames(names, wants.area, hidesCells, limit);
     placed.forEach(({ name, box }) => drawLabel(context, name.text, box, name.ink, name.paper));
 
     this.placed = placed.map(({ name, box }) => ({ text: name.text, box }));
     this.#shown = new Map(placed.map(({ name }) => [name.id, name]));
-    this.#generation = frame.generation;
   }
 }
 

@@ -3,6 +3,7 @@
  * the lobby each have one. */
 
 import { anyAlive, structureNear } from "../core/frame.js";
+import { intersection } from "../core/geometry.js";
 import { Heat } from "../core/heat.js";
 import { PALETTES } from "../core/palette.js";
 import { Signal, computed, deferred, effect, optional } from "../core/signal.js";
@@ -13,7 +14,7 @@ import { NamePainter } from "./names.js";
 import { Stencil, drawBoard } from "./paper.js";
 import { Viewport } from "./viewport.js";
 
-/** @import {Point} from "../core/types.js" */
+/** @import {Box, Point} from "../core/types.js" */
 /** @import {Layer} from "./drawing.js" */
 
 /** Beyond this scale a structure is less than a pixel, and not worth the server's time. */
@@ -30,6 +31,8 @@ export class Stage extends Viewport {
   /** Drawn with the cells, and over everything. */
   layers = new Signal(/** @type {{cells?: Layer, top?: Layer}} */ ({}));
   names = new NamePainter();
+  /** Whether a bounded grid is outlined. */
+  showsEdges = true;
 
   #context;
   #cells = new CellPainter();
@@ -77,10 +80,8 @@ export class Stage extends Viewport {
     const camera = this.camera.value;
     const theme = preferences.theme.value;
     const scene = { context: this.#context, camera, theme, palette: PALETTES[theme] };
-    const { grid, running } = this.watch.state.value;
+    const grid = this.showsEdges ? this.watch.state.value.grid : null;
     const frame = this.watch.frame.value;
-    const highlight = this.highlight.value;
-    const pointer = this.pointer.value;
 
     const { width, height, density } = camera.screen;
     const size = { width: Math.round(width * density), height: Math.round(height * density) };
@@ -91,16 +92,29 @@ export class Stage extends Viewport {
 
     drawBoard(scene, grid);
     if (frame) {
-      this.#cells.draw(scene, frame, this.#heat.value, highlight);
+      this.#cells.draw(scene, frame, this.#heat.value, this.highlight.value);
     }
     this.layers.value.cells?.(scene);
     this.#stencil.draw(scene, grid, preferences.showGridLines.value);
     if (frame) {
-      const pointed = pointer ? this.structureAt(pointer)?.id : undefined;
-      const all = preferences.showNames.value;
-      this.names.draw(scene, frame, { area: this.area, all, running, pointed, highlight });
+      this.names.draw(scene, frame, this.#namesWanted(grid));
     }
     this.layers.value.top?.(scene);
+  }
+
+  /** @type {(grid: Box | null) => import("./names.js").Wants} */
+  #namesWanted(grid) {
+    const { running, speed } = this.watch.state.value;
+    const pointer = this.pointer.value;
+    const board = grid && intersection(this.camera.value.boxToScreen(grid), this.area);
+    return {
+      area: board ?? this.area,
+      all: preferences.showNames.value,
+      // Slower, nothing flickers; faster, nothing short-lived is seen twice.
+      patient: running && speed !== "max" && speed > 2 && speed < 500,
+      pointed: pointer ? this.structureAt(pointer)?.id : undefined,
+      highlight: this.highlight.value,
+    };
   }
 
   /** @param {Point} cell */

@@ -28,6 +28,7 @@ const PATHS = {
   flipY: "M3 12h18M7 8h10V3zm0 8h10v5z",
   follow: "M12 6a6 6 0 1 0 0 12 6 6 0 0 0 0-12m0-4v6m0 8v6M2 12h6m8 0h6",
   fork: "M12 21v-6c0-4-6-3-6-8V3m6 12c0-4 6-3 6-8V3M3 6l3-3 3 3m6 0 3-3 3 3",
+  gun: "M3 4h12v7H3zM14 15v.01M17.5 18v.01M21 21v.01M7 7.5h4",
   help: `${RING}M9.5 9.5a2.5 2.5 0 1 1 3.5 2.3c-.7.4-1 .9-1 1.7M12 17v.01`,
   history: `${RING}m0 4v5l3 2`,
   key: "M8 11a4 4 0 1 0 0 8 4 4 0 0 0 0-8m3 1 8-8m-3 3 3 3",
@@ -70,12 +71,13 @@ export const logo = (alt) =>
   h("img", { class: "logo", src: new URL("../icon.svg", import.meta.url), alt });
 
 /**
- * Cells in a square, in the colour of the text.
+ * Cells in the colour of the text.
  * @param {import("../core/shape.js").Shape} shape
+ * @param {number} least The picture is at least this many cells a side.
  */
-export function shapePicture({ cells, width, height }) {
-  const side = Math.max(width, height, 4);
-  const viewBox = [(width - side) / 2, (height - side) / 2, side, side].join(" ");
+export function shapePicture({ cells, width, height }, least = 4) {
+  const [across, down] = [Math.max(width, least), Math.max(height, least)];
+  const viewBox = [(width - across) / 2, (height - down) / 2, across, down].join(" ");
   const d = cells.map(([x, y]) => `M${x + 0.2} ${y + 0.2}h.6v.6h-.6z`).join("");
   return svg("svg", { class: "shape", viewBox, "aria-hidden": true }, svg("path", { d }));
 }
@@ -86,5 +88,5 @@ export function shapePicture({ cells, width, height }) {
  */
 export function objectPicture(object) {
   return h("span", { class: "swatch", "--colour": () => css(objectColour(object, theme.value)) },
-    object.apgcode ? shapePicture(shapeOfApgcode(object.apgcode)) : icon("follow"));
+    object.apgcode ? shapePicture(shapeOfApgcode(object.apgcode)) : icon("gun"));
 }
