@@ -10,6 +10,7 @@ enum {
     GZIP_WRAPPER = 16, /* Added to the window's size, it tells zlib to expect gzip. */
     DEFLATE_RATIO_MAX = 1032,
     TRAILER_SIZE_BYTES = 4,
+    TRUSTED_FRACTION = 8,
 };
 
 bool gzip_is_zipped(struct span bytes)
@@ -34,10 +35,11 @@ static bool refuse_size(size_t limit, struct error *err)
                 "the gzip file unzips to more than the limit of %zu bytes (--max-unzipped)", limit);
 }
 
-static bool inflate_all(z_stream *stream, struct span bytes, size_t limit, struct buffer *out,
-                        struct error *err)
+/* Unzip every member and give their size. Once that passes `kept_max`, the rest is only counted. */
+static bool inflate_all(z_stream *stream, struct span bytes, size_t limit, size_t kept_max,
+                        struct buffer *out, size_t *size, struct error *err)
 {
-    for (;;) {
+    for (*size = 0;;) {
         Bytef chunk[32 * KIB];
         stream->next_in = (const Bytef *)bytes.start;
         stream->avail_in = (uInt)MIN(span_length(bytes), UINT_MAX);
@@ -54,10 +56,12 @@ static bool inflate_all(z_stream *stream, struct span bytes, size_t limit, struc
                         "the gzip file is %s; with curl, send it by --data-binary, not -d",
                         status == Z_BUF_ERROR ? "cut short" : "damaged");
         }
-        if (made > limit - out->length) {
+        *size += made;
+        if (*size > limit) {
             return refuse_size(limit, err);
         }
-        buffer_add(out, chunk, made);
+        buffer_add(out, chunk, *size <= kept_max ? made : 0);
+        (void)inflateValidate(stream, *size <= kept_max);
         if (!buffer_ok(out, err)) {
             return false;
         }
@@ -80,7 +84,16 @@ bool gzip_unzip(struct span bytes, size_t limit, struct buffer *out, struct erro
     if (inflateInit2(&stream, MAX_WBITS + GZIP_WRAPPER) != Z_OK) {
         return FAIL(err, ERR_NO_MEMORY, "there is no memory to unzip the file");
     }
-    bool ok = inflate_all(&stream, bytes, limit, out, err);
+    /* A bomb may hide its size. Counting is quicker than keeping, and takes no memory, so a large
+     * file is kept only when it is known to fit. */
+    size_t size = 0;
+    bool ok = inflate_all(&stream, bytes, limit, limit / TRUSTED_FRACTION, out, &size, err);
+    if (ok && size > out->length) {
+        buffer_truncate(out, 0);
+        (void)inflateReset(&stream);
+        (void)inflateValidate(&stream, true);
+        ok = inflate_all(&stream, bytes, limit, limit, out, &size, err);
+    }
     (void)inflateEnd(&stream);
     return ok;
 }

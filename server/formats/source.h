@@ -13,7 +13,7 @@ enum { LINE_SAMPLE = 400 };
 
 bool gzip_is_zipped(struct span bytes);
 
-/* Append what the bytes unzip to. A `limit` of 0 is none.
+/* Fill the empty buffer `out` with what the bytes unzip to. A `limit` of 0 is none.
  * Errors: ERR_BAD_PATTERN, ERR_BODY_TOO_LARGE. */
 bool gzip_unzip(struct span bytes, size_t limit, struct buffer *out, struct error *err);
 

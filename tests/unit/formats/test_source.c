@@ -150,6 +150,11 @@ static void test_unzipping_stops_at_its_limit(void **state)
     assert_int_equal(verdict(&file, (struct pattern_options){.max_unzipped_bytes = MIB}),
                      ERR_BODY_TOO_LARGE);
 
+    /* What was only counted at first is still checked. */
+    file.data[file.length - 8] ^= 1;
+    assert_int_equal(verdict(&file, (struct pattern_options){.max_unzipped_bytes = 2 * MIB}),
+                     ERR_BAD_PATTERN);
+
     struct budget *budget = budget_new(NULL, "max-memory", MIB / 2, &(struct error){0});
     assert_int_equal(verdict(&file, (struct pattern_options){.budget = budget}), ERR_MEMORY_LIMIT);
     assert_int_equal(budget_used(budget), 0);
