@@ -1,0 +1,45 @@
+// Patterns and sessions that several tests use.
+import { after, before } from "node:test";
+import { startDaemon } from "./daemon.js";
+import { until } from "./wait.js";
+
+export const GLIDER = "x = 3, y = 3\nbo$2bo$3o!\n";
+export const R_PENTOMINO = "x = 3, y = 3, rule = B3/S23\nb2o$2o$bo!\n";
+
+export const set = (...cells) => ({ op: "set", cells });
+export const sorted = (cells) => [...cells].sort((a, b) => a[1] - b[1] || a[0] - b[0]);
+
+/** Settings of a board that boils for ever, so that a far seek on it never ends. */
+export const CHAOS = {
+  rule: "B2/S:T256,256",
+  edits: [{ op: "soup", box: { x: -128, y: -128, width: 256, height: 256 }, seed: 1 }],
+};
+export const FAR = { generation: 2 ** 50 };
+
+/** Make a session, and give its path and its owner's client. */
+export async function createSession(client, settings = {}) {
+  const state = await client.post("/sessions", settings);
+  return { path: `/sessions/${state.name}`, state, owner: client.withKey(state.owner_key) };
+}
+
+export async function cellsOf(client, path, query = "") {
+  return sorted((await client.get(`${path}/board?format=json${query}`)).cells);
+}
+
+export const untilWorking = (client, path) => until(async () => (await client.get(path)).work);
+
+/** One figure of /metrics. */
+export async function metric(daemon, name) {
+  const line = (await daemon.admin.get("metrics")).split("\n").find((l) => l.startsWith(`${name} `));
+  return Number(line?.slice(name.length));
+}
+
+/** One daemon for the tests of a describe(). What it returns stands for it once they run. */
+export function sharedDaemon(options) {
+  let daemon;
+  before(async () => {
+    daemon = await startDaemon(options);
+  });
+  after(() => daemon.stop());
+  return new Proxy({}, { get: (_, name) => daemon[name]?.bind?.(daemon) ?? daemon[name] });
+}
