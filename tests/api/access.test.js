@@ -69,7 +69,9 @@ describe("access", () => {
           .filter(([, operation]) => operation.responses)
           .map(([method, operation]) => `${operation["x-role"]} ${method.toUpperCase()} ${path}`),
       );
-    const walked = SESSION_ROUTES.map(([role, method, tail]) => `${role} ${method} /sessions/{name}${tail}`);
+    const walked = SESSION_ROUTES.map(
+      ([role, method, tail]) => `${role} ${method} /sessions/{name}${tail}`,
+    );
     assert.deepEqual(walked.sort(), described.sort());
   });
 
@@ -163,7 +165,11 @@ describe("access", () => {
     assert.doesNotMatch(await daemon.admin.get("metrics"), /secret/);
     const page = async (name) => (await daemon.guest.request("GET", `s/${name}`)).body;
     assert.equal(await page("secret-name"), await page("no-such-name"));
-    assertProblem(await daemon.guest.request("GET", `${path}/board?format=png`), 401, "unauthorized");
+    assertProblem(
+      await daemon.guest.request("GET", `${path}/board?format=png`),
+      401,
+      "unauthorized",
+    );
   });
 
   it("writes no key to the log or the disk", async () => {
@@ -171,7 +177,10 @@ describe("access", () => {
     await holder.request("GET", `${path}?token=${key}`);
     await daemon.admin.get(path);
     const files = readdirSync(daemon.data).filter((name) => name !== "admin-token");
-    for (const text of [daemon.log, ...files.map((name) => readFileSync(join(daemon.data, name)))]) {
+    for (const text of [
+      daemon.log,
+      ...files.map((name) => readFileSync(join(daemon.data, name))),
+    ]) {
       assert.ok(!text.includes(key) && !text.includes(daemon.adminToken));
     }
   });
@@ -186,7 +195,9 @@ describe("access", () => {
   });
 
   it("keeps making sessions and the lab for the admin, with --create admin", async (t) => {
-    const { guest, admin } = await daemonFor(t, { args: ["--create", "admin", "--public-metrics"] });
+    const { guest, admin } = await daemonFor(t, {
+      args: ["--create", "admin", "--public-metrics"],
+    });
     const { path, owner } = await createSession(admin);
     for (const [method, url, body] of [
       ["POST", "/sessions"],

@@ -19,8 +19,13 @@ describe("a board", () => {
     const census = await guest.get(`${path}/census`);
     assert.deepEqual([census.generation, census.population, census.unlabelled], [1103, 116, 0]);
     assert.deepEqual(Object.fromEntries(census.objects.map((row) => [row.name, row.count])), {
-      ...{ Block: 8, Glider: 6, Beehive: 4, Blinker: 4 },
-      ...{ Boat: 1, Loaf: 1, Ship: 1 },
+      Block: 8,
+      Glider: 6,
+      Beehive: 4,
+      Blinker: 4,
+      Boat: 1,
+      Loaf: 1,
+      Ship: 1,
     });
     assert.equal((await guest.post(`${path}/step`, { generations: -1 })).population, 118);
     assert.equal((await cellsOf(guest, path, "&generation=500")).length, 174);
@@ -29,7 +34,11 @@ describe("a board", () => {
       [1103, 116],
     ]);
     assert.equal((await guest.get(path)).generation, 1102);
-    assertProblem(await guest.request("GET", `${path}/board?generation=1104`), 422, "bad_generation");
+    assertProblem(
+      await guest.request("GET", `${path}/board?generation=1104`),
+      422,
+      "bad_generation",
+    );
     assertProblem(await guest.request("GET", `${path}/population?to=1104`), 422, "bad_generation");
     assertProblem(await guest.request("GET", `${path}/population?from=2&to=1`), 400, "invalid");
   });
@@ -56,7 +65,10 @@ describe("a board", () => {
 
   it("reads back what it writes, with position, rule and generation", async () => {
     const { guest } = daemon;
-    await guest.put("/sessions/out/board", "#CXRLE Pos=-7,9 Gen=40\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!");
+    await guest.put(
+      "/sessions/out/board",
+      "#CXRLE Pos=-7,9 Gen=40\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!",
+    );
     const whole = await guest.get("/sessions/out/board?format=json");
     assert.deepEqual([whole.generation, whole.rule], [40, "B36/S23"]);
     assert.match(await guest.get("/sessions/out/board"), /^#CXRLE Pos=-7,9 Gen=40$/m);
@@ -81,9 +93,17 @@ describe("a board", () => {
     ["mirrors top and bottom", place({ flip: "y" }), [[0, 0], [1, 0], [0, 1], [0, 2]]],
     ["flips before it turns", place({ flip: "x", rotate: 90 }), [[0, 0], [0, 1], [1, 1], [2, 1]]],
     ["ignores a file's position", { op: "place", text: "#CXRLE Pos=9,9\n$2bo!" }, [[0, 0]]],
-    ["copies", [set([1, 0], [2, 0]), place({ mode: "copy" })], [[0, 0], [2, 0], [0, 1], [0, 2], [1, 2]]],
+    [
+      "copies",
+      [set([1, 0], [2, 0]), place({ mode: "copy" })],
+      [[0, 0], [2, 0], [0, 1], [0, 2], [1, 2]],
+    ],
     ["toggles", [set([0, 0], [1, 0]), place({ mode: "xor" })], [[1, 0], [0, 1], [0, 2], [1, 2]]],
-    ["places an apgcode", { op: "place", pattern: "xs4_33", x: 1 }, [[1, 0], [2, 0], [1, 1], [2, 1]]],
+    [
+      "places an apgcode",
+      { op: "place", pattern: "xs4_33", x: 1 },
+      [[1, 0], [2, 0], [1, 1], [2, 1]],
+    ],
     ["clears cells", [set([0, 0], [1, 0]), { op: "clear", cells: [[0, 0]] }], [[1, 0]]],
     ["clears a box", [set([0, 0], [2, 0]), { op: "clear", box: box(0, 0, 2, 2) }], [[2, 0]]],
     ["clears all", [set([0, 0]), { op: "clear", all: true }, set([3, 3])], [[3, 3]]],
@@ -141,7 +161,9 @@ describe("a board", () => {
     const { path } = await createSession(daemon.guest);
     const many = Array.from({ length: 20_000 }, (_, i) => [i % 200, 1 + Math.floor(i / 200)]);
     const bodies = [{ op: "set", cells: many }, ...many.slice(0, 100).map(([x]) => set([x, 0]))];
-    const states = await Promise.all(bodies.map((body) => daemon.guest.post(`${path}/edits`, body)));
+    const states = await Promise.all(
+      bodies.map((body) => daemon.guest.post(`${path}/edits`, body)),
+    );
     assert.equal(new Set(states.map((state) => state.revision)).size, 101);
     assert.equal((await daemon.guest.get(path)).population, 20_100);
   });
@@ -158,15 +180,28 @@ describe("a board", () => {
     const names = async (query) => (await list(query)).structures.map((s) => s.name).sort();
     const [{ id, cells, ...glider }] = (await list("kind=spaceship&cells=true")).structures;
     assert.deepEqual(glider, {
-      ...{ apgcode: "xq4_153", name: "Glider", kind: "spaceship", period: 4, dx: 1, dy: 1 },
-      ...{ x: 20, y: 20, width: 3, height: 3, population: 5, since: 0 },
+      apgcode: "xq4_153",
+      name: "Glider",
+      kind: "spaceship",
+      period: 4,
+      dx: 1,
+      dy: 1,
+      x: 20,
+      y: 20,
+      width: 3,
+      height: 3,
+      population: 5,
+      since: 0,
     });
     assert.ok(Number.isInteger(id));
     assert.deepEqual(sorted(cells), [[21, 20], [22, 21], [20, 22], [21, 22], [22, 22]]);
     assert.deepEqual(await names("kind=still_life,oscillator"), ["Blinker", "Block"]);
     assert.deepEqual(await names("apgcode=xs4_33"), ["Block"]);
     assert.deepEqual(await names("x=1&y=1&width=1&height=1"), ["Block"]);
-    assert.deepEqual([(await list("limit=3")).truncated, (await list("limit=2")).truncated], [false, true]);
+    assert.deepEqual(
+      [(await list("limit=3")).truncated, (await list("limit=2")).truncated],
+      [false, true],
+    );
   });
 
   it("is drawn as pictures and chronograms", async () => {
@@ -190,6 +225,9 @@ describe("a board", () => {
     assert.doesNotMatch((await get("board?format=svg&labels=false")).body, /<text/);
     assertProblem(await get("chronogram?style=animation&format=svg"), 400, "invalid");
     const { points } = (await get("population")).body;
-    assert.deepEqual(points, Array.from({ length: 9 }, (_, generation) => [generation, 5]));
+    assert.deepEqual(
+      points,
+      Array.from({ length: 9 }, (_, generation) => [generation, 5]),
+    );
   });
 });

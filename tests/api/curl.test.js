@@ -14,7 +14,9 @@ describe("curl", () => {
   function curl(path, args, input = "") {
     return new Promise((resolve, reject) => {
       const done = (error, out) => (error ? reject(error) : resolve(JSON.parse(out)));
-      execFile("curl", [...common(path), ...args], done).stdin.on("error", () => {}).end(input);
+      execFile("curl", [...common(path), ...args], done)
+        .stdin.on("error", () => {})
+        .end(input);
     });
   }
 
@@ -26,9 +28,18 @@ describe("curl", () => {
 
   it("uploads with -T, -T -, --data-binary and -d", async () => {
     const file = fileOf(R_PENTOMINO);
-    const ways = [["-T", file], ["-T", "-"], ["-XPUT", "--data-binary", `@${file}`], ["-XPUT", "-d", `@${file}`]];
+    const ways = [
+      ["-T", file],
+      ["-T", "-"],
+      ["-XPUT", "--data-binary", `@${file}`],
+      ["-XPUT", "-d", `@${file}`],
+    ];
     for (const [i, args] of ways.entries()) {
-      assert.equal((await curl(`/sessions/way${i}/board`, args, R_PENTOMINO)).population, 5, args.join(" "));
+      assert.equal(
+        (await curl(`/sessions/way${i}/board`, args, R_PENTOMINO)).population,
+        5,
+        args.join(" "),
+      );
     }
     assert.equal((await curl("/sessions/way0", ["-XPATCH", "-d", '{"speed": 2}'])).speed, 2);
     assert.equal((await curl("/sessions/way0/step", ["-XPOST"])).generation, 1);
@@ -42,14 +53,15 @@ describe("curl", () => {
     assert.equal(piped.code, "body_too_large");
   });
 
-  it("prints events as they come, over HTTP/1.0 too", async () => {
+  it("prints events as they come, over HTTP/1.0 too", async (t) => {
     await daemon.guest.post("/sessions", { name: "heard" });
     const child = spawn("curl", ["-N", "--http1.0", ...common("/sessions/heard/events")]);
+    t.after(() => child.kill());
     let out = "";
     child.stdout.on("data", (bytes) => (out += bytes));
     await until(() => out.includes('"type":"state"'));
     await daemon.guest.post("/sessions/heard/edits", { op: "place", pattern: "glider" });
+    await daemon.guest.patch("/sessions/heard", { running: true });
     await until(() => /"type":"appeared".*"Glider".*\n/.test(out));
-    child.kill();
   });
 });

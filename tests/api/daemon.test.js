@@ -15,7 +15,9 @@ import { PATIENCE_MS, until } from "./support/wait.js";
 function run(args, env) {
   return new Promise((resolve) => {
     const options = { env: cleanEnvironment(env), timeout: PATIENCE_MS };
-    execFile(binary, args, options, (error, out, err) => resolve({ status: error?.code ?? 0, out, err }));
+    execFile(binary, args, options, (error, out, err) =>
+      resolve({ status: error?.code ?? 0, out, err }),
+    );
   });
 }
 
@@ -68,11 +70,16 @@ describe("the daemon", () => {
     const { adminToken } = daemon;
     assert.equal(statSync(join(daemon.data, "admin-token")).mode & 0o777, 0o600);
     const demo = await daemon.guest.get("/sessions/demo");
-    assert.deepEqual([demo.rule, demo.running, demo.reseed !== null], ["B3/S23:T50,50", true, true]);
+    assert.deepEqual(
+      [demo.rule, demo.running, demo.reseed !== null],
+      ["B3/S23:T50,50", true, true],
+    );
     const second = await run(["--listen", "127.0.0.1:0", "--data", daemon.data]);
     assert.deepEqual([second.status, /another/i.test(second.err)], [1, true], second.err);
     const home = folderFor(t);
-    const taken = await run(["--listen", new URL(daemon.directUrl).host], { XDG_DATA_HOME: `${home}/a` });
+    const taken = await run(["--listen", new URL(daemon.directUrl).host], {
+      XDG_DATA_HOME: `${home}/a`,
+    });
     assert.deepEqual([taken.status, taken.err.includes("--listen")], [1, true], taken.err);
     assert.ok(statSync(`${home}/a/lifed`).isDirectory());
     assert.equal((await daemon.restart()).adminToken, adminToken);
@@ -97,8 +104,15 @@ describe("the daemon", () => {
     const daemon = await daemonFor(t, { args });
     await daemon.guest.with({ "X-Forwarded-For": "203.0.113.7" }).request("GET", '/"odd"');
     await until(() => daemon.log.includes("203.0.113.7") && daemon.log.endsWith("\n"));
-    const { client, method, path, status, code } = daemon.log.trim().split("\n").map(JSON.parse).at(-1);
-    assert.deepEqual([client, method, path, status, code], ["203.0.113.7", "GET", '/api/v1/"odd"', 404, "not_found"]);
+    const { client, method, path, status, code } = daemon.log
+      .trim()
+      .split("\n")
+      .map(JSON.parse)
+      .at(-1);
+    assert.deepEqual(
+      [client, method, path, status, code],
+      ["203.0.113.7", "GET", '/api/v1/"odd"', 404, "not_found"],
+    );
     assert.equal(await metric(daemon, 'lifed_http_requests_total{status="404"}'), 1);
     for (const line of (await daemon.admin.get("metrics")).trim().split("\n")) {
       assert.match(line, /^(# (HELP|TYPE) \w+ .+|\w+(\{\w+="[^"]*"(,\w+="[^"]*")*\})? [\d.e+-]+)$/);
@@ -126,7 +140,11 @@ describe("the daemon", () => {
     await daemon.guest.put("/sessions/kept/board", GLIDER);
     assert.deepEqual(await daemon.guest.get("readyz"), { status: "ok" });
     const soup = { op: "soup", box: { x: 0, y: 0, width: 3500, height: 3500 }, seed: 1 };
-    assertProblem(await daemon.guest.request("POST", "/sessions", { edits: soup }), 507, "disk_full");
+    assertProblem(
+      await daemon.guest.request("POST", "/sessions", { edits: soup }),
+      507,
+      "disk_full",
+    );
     assert.equal((await cellsOf(daemon.guest, "/sessions/kept")).length, 5);
     await daemon.guest.get("healthz");
   });
@@ -134,10 +152,11 @@ describe("the daemon", () => {
   it("stops cleanly with every kind of request in flight", async (t) => {
     const daemon = await daemonFor(t);
     const { path } = await createSession(daemon.guest, CHAOS);
+    const chaos = await daemon.guest.get(`${path}/board`);
     const feed = await daemon.guest.subscribe(`${path}/events?types=edit`);
     const viewer = await upgrade(daemon.guest, `${path}/stream`);
     const seek = daemon.guest.request("POST", `${path}/seek`, FAR);
-    const fate = daemon.guest.request("POST", "/lab/fate?rule=B2/S:T509,499&limit=100000000", GLIDER);
+    const fate = daemon.guest.request("POST", "/lab/fate?limit=100000000", chaos);
     const [upload, idle] = [await connectRaw(daemon), await connectRaw(daemon)];
     upload.send(`${head("PUT /api/v1/sessions/half/board", "Content-Length: 9")}3o`);
     await untilWorking(daemon.guest, path);

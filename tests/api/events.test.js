@@ -20,6 +20,7 @@ describe("events", () => {
     assert.equal((await owner.get(path)).viewers, 1);
     await owner.post(`${path}/edits`, BLOCK);
     assert.equal((await feed.next("edit")).summary, "placed Block at 0, 0");
+    await owner.post(`${path}/step`);
     const appeared = await feed.next("appeared");
     assert.deepEqual([appeared.structure.name, appeared.revision], ["Block", 1]);
     await owner.post(`${path}/edits`, { op: "clear", all: true });
@@ -48,8 +49,12 @@ describe("events", () => {
     const feed = await daemon.guest.subscribe(`${path}/events?types=appeared,settled`);
     await owner.patch(path, { title: "unheard" });
     await owner.post(`${path}/edits`, BLOCK);
+    await owner.post(`${path}/step`);
     await feed.next("appeared");
-    assert.deepEqual(feed.events.map((event) => event.type), ["state", "appeared"]);
+    assert.deepEqual(
+      feed.events.map((event) => event.type),
+      ["state", "appeared"],
+    );
     feed.close();
     assertProblem(await owner.request("GET", `${path}/events?types=born`), 400, "invalid", /born/);
   });
@@ -60,7 +65,10 @@ describe("events", () => {
     const lines = await daemon.guest.subscribe(`${path}/events`);
     assert.equal(sse.headers["content-type"], "text/event-stream");
     await until(() => sse.lines.some((line) => line.startsWith(":")) && lines.lines.includes(""));
-    assert.deepEqual([sse.lines[0], sse.lines[1].slice(0, 7), sse.lines[2]], ["event: state", "data: {", ""]);
+    assert.deepEqual(
+      [sse.lines[0], sse.lines[1].slice(0, 7), sse.lines[2]],
+      ["event: state", "data: {", ""],
+    );
     sse.close();
     lines.close();
   });
@@ -92,6 +100,7 @@ describe("events", () => {
     // Two thousand blocks at once outrun any reader, if not at the first try.
     await until(async () => {
       await guest.post(`${path}/edits`, { op: "place", text: `${text}!`, mode: "xor" });
+      await guest.post(`${path}/step`);
       return feed.events.some((event) => event.type === "skipped");
     });
     await guest.patch(path, { title: "still here" });

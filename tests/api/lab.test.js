@@ -1,7 +1,8 @@
 // The library and the lab, as routes.
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { GLIDER, R_PENTOMINO, metric, sharedDaemon, sorted } from "./support/boards.js";
+import { CHAOS, GLIDER, R_PENTOMINO, createSession, metric } from "./support/boards.js";
+import { sharedDaemon, sorted } from "./support/boards.js";
 import { assertProblem } from "./support/client.js";
 import { until } from "./support/wait.js";
 
@@ -24,22 +25,27 @@ describe("the library and the lab", () => {
   it("give a pattern's facts, file and picture", async () => {
     const { guest } = daemon;
     const lwss = await guest.get("/patterns/lwss");
-    assert.deepEqual([lwss.apgcode, lwss.period, lwss.population], ["xq4_6frc", 4, 9]);
+    assert.deepEqual([lwss.apgcode, lwss.period, lwss.category], ["xq4_6frc", 4, "spaceship"]);
     assert.equal(await guest.get("/patterns/lwss?format=rle"), lwss.rle);
-    assert.equal((await guest.get("/patterns/lwss?format=json")).cells.length, 9);
+    assert.equal((await guest.get("/patterns/lwss?format=json")).cells.length, lwss.population);
     assert.match(await guest.get("/patterns/gosper-glider-gun?format=png&size=96"), /^.PNG/);
     assertProblem(await guest.request("GET", "/patterns/glidr"), 404, "not_found", /glider/);
   });
 
   it("tabulate a rule, and change one class of it", async () => {
     const life = await daemon.guest.get("/rule?rule=23/3");
-    assert.deepEqual([life.rule, life.neighbourhoods.length, life.classes.length], ["B3/S23", 256, 51]);
+    assert.deepEqual(
+      [life.rule, life.neighbourhoods.length, life.classes.length],
+      ["B3/S23", 256, 51],
+    );
     assert.deepEqual(life.totals, { dead: 172, alive: 56, same: 28, flip: 0 });
     assert.deepEqual(life.neighbourhoods[7], { index: 7, weight: 3, class: "3i", next: "alive" });
     assert.deepEqual(life.classes.find((row) => row.class === "3i").members, [7, 41, 148, 224]);
     for (const [state, rule] of Object.entries({
-      ...{ dead: "B3/S23", alive: "B38/S238" },
-      ...{ same: "B3/S238", flip: "B38/S23" },
+      dead: "B3/S23",
+      alive: "B38/S238",
+      same: "B3/S238",
+      flip: "B38/S23",
     })) {
       assert.equal((await daemon.guest.get(`/rule?toggle=8&state=${state}`)).rule, rule);
     }
@@ -48,7 +54,10 @@ describe("the library and the lab", () => {
   });
 
   it("convert a file, within small limits", async () => {
-    const { cells } = await daemon.guest.post("/lab/convert?format=json", "[code]\n.O\nO.\n[/code]");
+    const { cells } = await daemon.guest.post(
+      "/lab/convert?format=json",
+      "[code]\n.O\nO.\n[/code]",
+    );
     assert.deepEqual(sorted(cells), [[1, 0], [0, 1]]);
     const convert = (body) => daemon.guest.request("POST", "/lab/convert", body);
     assert.equal((await convert("1000000o!")).status, 200);
@@ -60,12 +69,25 @@ describe("the library and the lab", () => {
     const fate = (body, query = "") => daemon.guest.post(`/lab/fate${query}`, body);
     const glider = await fate(GLIDER);
     assert.deepEqual(
-      [glider.fate, glider.period, glider.dx, glider.dy, glider.apgcode, glider.name, glider.growth],
+      [
+        glider.fate,
+        glider.period,
+        glider.dx,
+        glider.dy,
+        glider.apgcode,
+        glider.name,
+        glider.growth,
+      ],
       ["spaceship", 4, 1, 1, "xq4_153", "Glider", null],
     );
     const r = await fate(R_PENTOMINO);
     assert.deepEqual([r.fate, r.lifespan, r.population, r.dx], ["settles", 1103, 116, null]);
-    assert.deepEqual(r.objects[0], { apgcode: "xs4_33", name: "Block", kind: "still_life", count: 8 });
+    assert.deepEqual(r.objects[0], {
+      apgcode: "xs4_33",
+      name: "Block",
+      kind: "still_life",
+      count: 8,
+    });
     const early = await fate(R_PENTOMINO, "?limit=100");
     assert.deepEqual([early.fate, early.lifespan, early.objects], ["unknown", null, null]);
     const gun = await fate((await daemon.guest.get("/patterns/gosper-glider-gun")).rle);
@@ -89,8 +111,10 @@ describe("the library and the lab", () => {
 
   it("stop when the client hangs up", async () => {
     const others = async () => (await metric(daemon, "lifed_http_requests_in_flight")) - 1;
-    const { request } = daemon.guest.begin("POST", "/lab/fate?rule=B2/S:T509,499&limit=100000000");
-    request.end(R_PENTOMINO);
+    const { path } = await createSession(daemon.guest, CHAOS);
+    const chaos = await daemon.guest.get(`${path}/board`);
+    const { request } = daemon.guest.begin("POST", "/lab/fate?limit=100000000");
+    request.end(chaos);
     await until(async () => (await others()) === 1);
     request.destroy();
     await until(async () => (await others()) === 0);

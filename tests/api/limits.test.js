@@ -23,14 +23,29 @@ describe("the default limits", () => {
     const { "max-memory": memory, ...limits } = (await daemon.guest.get("/")).limits;
     assert.ok(memory > 0);
     assert.deepEqual(limits, {
-      ...{ "max-pattern-body": 32 * MIB, "max-unzipped": 256 * MIB, "max-json-body": 4 * MIB },
-      ...{ "max-uploads": 256 * MIB, "max-sessions": 10_000, "max-viewers": 10_000 },
-      ...{ "max-keys": 1000, "max-bookmarks": 1000, "max-session-memory": 512 * MIB },
-      ...{ "max-journal": 64 * MIB, "max-data": 10 * 1024 * MIB, "max-grid-side": 32_768 },
-      ...{ "max-view": 4096, "max-json-view": 1024, "max-message": 4096 },
-      ...{ "max-event-queue": 4 * MIB, "max-request-time": 120, "max-header-time": 20 },
-      ...{ "max-body-time": 600, "max-request-rate": 1000, "max-create-rate": 300 },
-      ...{ "max-connections": 1000, "max-long-requests": 64 },
+      "max-pattern-body": 32 * MIB,
+      "max-unzipped": 256 * MIB,
+      "max-json-body": 4 * MIB,
+      "max-uploads": 256 * MIB,
+      "max-sessions": 10_000,
+      "max-viewers": 10_000,
+      "max-keys": 1000,
+      "max-bookmarks": 1000,
+      "max-session-memory": 512 * MIB,
+      "max-journal": 64 * MIB,
+      "max-data": 10 * 1024 * MIB,
+      "max-grid-side": 32_768,
+      "max-view": 4096,
+      "max-json-view": 1024,
+      "max-message": 4096,
+      "max-event-queue": 4 * MIB,
+      "max-request-time": 120,
+      "max-header-time": 20,
+      "max-body-time": 600,
+      "max-request-rate": 1000,
+      "max-create-rate": 300,
+      "max-connections": 1000,
+      "max-long-requests": 64,
     });
   });
 
@@ -57,7 +72,9 @@ describe("the default limits", () => {
 
   it("serve others beside twenty boards that play at full speed", async () => {
     const settings = { ...CHAOS, running: true, speed: "max" };
-    const boards = await Promise.all(Array.from({ length: 20 }, () => createSession(daemon.guest, settings)));
+    const boards = await Promise.all(
+      Array.from({ length: 20 }, () => createSession(daemon.guest, settings)),
+    );
     await daemon.guest.put("/sessions/small/board", GLIDER);
     assert.equal((await daemon.guest.post("/sessions/small/step", { generations: 4 })).bounds.x, 1);
     await Promise.all(boards.map(({ owner, path }) => owner.delete(path)));
@@ -76,9 +93,19 @@ describe("limits on size", () => {
 
   it("hold for bodies, whole, in chunks and zipped", async () => {
     assert.ok((await put("o!".padEnd(20_000))).status < 300);
-    assertProblem(await put("o!".padEnd(20_001)), 413, "body_too_large", /20000 bytes.*--max-pattern-body/);
+    assertProblem(
+      await put("o!".padEnd(20_001)),
+      413,
+      "body_too_large",
+      /20000 bytes.*--max-pattern-body/,
+    );
     assert.equal((await put(gzipSync("o!".padEnd(30_000)))).status, 200);
-    assertProblem(await put(gzipSync("o!".padEnd(30_001))), 413, "body_too_large", /--max-unzipped/);
+    assertProblem(
+      await put(gzipSync("o!".padEnd(30_001))),
+      413,
+      "body_too_large",
+      /--max-unzipped/,
+    );
     for (const [length, status] of [[1000, 201], [1001, 413]]) {
       const { request, reply } = daemon.guest.begin("POST", "/sessions");
       request.write("{}");
@@ -88,7 +115,10 @@ describe("limits on size", () => {
   });
 
   it("refuse at once a body that is announced, or is far too large", async () => {
-    for (const headers of [["Content-Length: 20001", "Expect: 100-continue"], ["Content-Length: 9999999999"]]) {
+    for (const headers of [
+      ["Content-Length: 20001", "Expect: 100-continue"],
+      ["Content-Length: 9999999999"],
+    ]) {
       const raw = await connectRaw(daemon);
       raw.send(head("PUT /api/v1/sessions/sized/board", ...headers));
       assert.equal(await raw.status(), 413);
@@ -98,8 +128,11 @@ describe("limits on size", () => {
 
   it("hold for all the bodies being received, but let small ones by", async () => {
     const slow = await connectRaw(daemon);
-    slow.send(head("PUT /api/v1/sessions/slow/board", "Content-Length: 20000") + " ".repeat(19_000));
-    const holds = (bytes) => until(async () => (await metric(daemon, "lifed_http_upload_bytes")) === bytes);
+    slow.send(
+      head("PUT /api/v1/sessions/slow/board", "Content-Length: 20000") + " ".repeat(19_000),
+    );
+    const holds = (bytes) =>
+      until(async () => (await metric(daemon, "lifed_http_upload_bytes")) === bytes);
     await holds(19_000);
     assert.ok((await put("o!".padEnd(6000))).status < 300);
     assertRetry(await put("o!".padEnd(6001)), 503, "overloaded", /--max-uploads/);
@@ -126,7 +159,12 @@ describe("limits on size", () => {
     const feed = await daemon.guest.subscribe(`${path}/events`);
     const { socket } = await upgrade(daemon.guest, `${path}/stream`);
     await until(async () => (await daemon.guest.get(path)).viewers === 2);
-    assertRetry(await daemon.guest.request("GET", `${path}/events`), 503, "overloaded", /--max-viewers/);
+    assertRetry(
+      await daemon.guest.request("GET", `${path}/events`),
+      503,
+      "overloaded",
+      /--max-viewers/,
+    );
     assertRetry(await upgrade(daemon.guest, `${path}/stream`), 503, "overloaded", /--max-viewers/);
     feed.close();
     socket.destroy();
@@ -169,7 +207,11 @@ describe("limits on one address", () => {
     const { path } = await createSession(client);
     await client.put("/sessions/put/board", GLIDER);
     await client.post(`${path}/fork`);
-    for (const request of [["POST", "/sessions"], ["PUT", "/sessions/no/board", GLIDER], ["POST", `${path}/fork`]]) {
+    for (const request of [
+      ["POST", "/sessions"],
+      ["PUT", "/sessions/no/board", GLIDER],
+      ["POST", `${path}/fork`],
+    ]) {
       const reply = await client.request(...request);
       assertRetry(reply, 429, "rate_limited", /3 new sessions an hour \(--max-create-rate\)/);
       assert.ok(Number(reply.headers["retry-after"]) > 1000);
@@ -199,9 +241,17 @@ describe("limits on one address", () => {
 
   it("count a proxy's streams against their client, by its /64", async () => {
     const { path } = await createSession(daemon.admin);
-    const feeds = [await from("2001:db8::1").subscribe(`${path}/events`), await from("2001:db8::2").subscribe(`${path}/events`)];
+    const feeds = [
+      await from("2001:db8::1").subscribe(`${path}/events`),
+      await from("2001:db8::2").subscribe(`${path}/events`),
+    ];
     const { socket } = await upgrade(from("2001:db8::3"), `${path}/stream`);
-    assertRetry(await from("2001:db8::4").request("GET", path), 429, "rate_limited", /--max-connections/);
+    assertRetry(
+      await from("2001:db8::4").request("GET", path),
+      429,
+      "rate_limited",
+      /--max-connections/,
+    );
     await from("2001:db8:0:1::4").get(path);
     socket.destroy();
     await until(async () => (await from("2001:db8::4").request("GET", path)).status === 200);
@@ -211,7 +261,12 @@ describe("limits on one address", () => {
   it("count a direct client's connections, whatever address it claims", async (t) => {
     const direct = await daemonFor(t, { direct: true, args: ["--max-connections=2"] });
     const statuses = [];
-    for (const header of ["A: b", "A: b", "X-Forwarded-For: 192.0.2.9", `Lifed-Key: ${direct.adminToken}`]) {
+    for (const header of [
+      "A: b",
+      "A: b",
+      "X-Forwarded-For: 192.0.2.9",
+      `Lifed-Key: ${direct.adminToken}`,
+    ]) {
       const raw = await connectRaw(direct);
       raw.send(head("GET /api/v1/", header));
       statuses.push(await raw.status());
@@ -233,14 +288,21 @@ describe("limits on one address", () => {
 });
 
 describe("slow clients", { concurrency: true }, () => {
-  const daemon = sharedDaemon({ direct: true, args: ["--max-header-time=500ms", "--max-body-time=1s"] });
+  const daemon = sharedDaemon({
+    direct: true,
+    args: ["--max-header-time=500ms", "--max-body-time=1s"],
+  });
   const upload = head("PUT /api/v1/sessions/slow/board", "Content-Length: 30000000");
 
   for (const [name, opening, drip] of [
     ["says nothing", "", ""],
     ["drips its first line", "GET /", "a"],
     ["drips headers", "GET / HTTP/1.1\r\nA: ", "a"],
-    ["drips the headers of its second request", `${head("GET /healthz")}GET / HTTP/1.1\r\nA: `, "a"],
+    [
+      "drips the headers of its second request",
+      `${head("GET /healthz")}GET / HTTP/1.1\r\nA: `,
+      "a",
+    ],
     ["drips its body", upload, " "],
     ["keeps its body coming for too long", upload, " ".repeat(4096)],
   ]) {
@@ -256,7 +318,9 @@ describe("slow clients", { concurrency: true }, () => {
     const patient = await daemonFor(t, { direct: true, args: ["--max-header-time=2s"] });
     const { path } = await createSession(patient.guest);
     const feed = await patient.guest.subscribe(`${path}/events`);
-    await (await connectRaw(patient)).closed;
+    await (
+      await connectRaw(patient)
+    ).closed;
     await patient.guest.with({ Connection: "close" }).post(`${path}/edits`, set([0, 0]));
     await feed.next("edit");
   });

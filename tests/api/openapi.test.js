@@ -10,11 +10,22 @@ const BOX = { x: 0, y: 0, width: 8, height: 8 };
 
 // In an order in which each succeeds.
 const CALLS = [
-  ["post", "/sessions", { name: "other", rule: "B3/S23:T9,9", reseed: { after: 1 }, edits: [set([0, 0])] }],
+  [
+    "post",
+    "/sessions",
+    { name: "other", rule: "B3/S23:T9,9", reseed: { after: 1 }, edits: [set([0, 0])] },
+  ],
   ["put", `${S}/board?rule=B3/S23`, "bo$2bo$3o"],
   ["put", `${S}/board`, GLIDER],
   ["patch", S, { title: "a", speed: "max" }],
-  ["post", `${S}/edits`, [{ op: "clear", box: BOX }, { op: "place", pattern: "glider", rotate: 90 }]],
+  [
+    "post",
+    `${S}/edits`,
+    [
+      { op: "clear", box: BOX },
+      { op: "place", pattern: "glider", rotate: 90 },
+    ],
+  ],
   ["post", `${S}/step`, { generations: 4 }],
   ["post", `${S}/undo`, {}],
   ["post", `${S}/redo`, {}],
@@ -39,7 +50,11 @@ describe("openapi.json", () => {
   const daemon = sharedDaemon();
   const spec = JSON.parse(readFileSync(new URL("../../server/api/openapi.json", import.meta.url)));
   const ajv = new Ajv({ strict: false }).addSchema(spec, "spec");
-  const resolve = (item) => item.$ref?.split("/").slice(1).reduce((at, key) => at[key], spec) ?? item;
+  const resolve = (item) =>
+    item.$ref
+      ?.split("/")
+      .slice(1)
+      .reduce((at, key) => at[key], spec) ?? item;
   const urlOf = (template) =>
     template
       .replace("{name}", "a")
@@ -73,7 +88,9 @@ describe("openapi.json", () => {
       }
     }
     const operations = Object.entries(spec.paths).flatMap(([path, item]) =>
-      Object.keys(item).filter((key) => item[key].responses).map((method) => `${method} ${path}`),
+      Object.keys(item)
+        .filter((key) => item[key].responses)
+        .map((method) => `${method} ${path}`),
     );
     assert.deepEqual([...called].sort(), operations.sort());
   });
@@ -87,7 +104,10 @@ describe("openapi.json", () => {
       const listed = (spec.paths[path][method].parameters ?? []).map(resolve);
       assert.deepEqual(
         (/; use (.*)/.exec(reply.body.detail)?.[1].split(", ") ?? []).sort(),
-        listed.filter((parameter) => parameter.in === "query").map(({ name }) => name).sort(),
+        listed
+          .filter((parameter) => parameter.in === "query")
+          .map(({ name }) => name)
+          .sort(),
         `${method} ${path}`,
       );
     }

@@ -13,13 +13,29 @@ describe("sessions", () => {
     const reply = await daemon.guest.request("POST", "/sessions", { name: "First.One" });
     const { owner_key: key, ...state } = reply.body;
     assert.equal(reply.status, 201);
-    assert.equal(reply.headers.location, `${new URL(daemon.url).pathname}api/v1/sessions/first.one`);
+    assert.equal(
+      reply.headers.location,
+      `${new URL(daemon.url).pathname}api/v1/sessions/first.one`,
+    );
     assert.match(key, /^[\w-]{43}$/);
     assert.deepEqual(state, {
-      ...{ name: "first.one", title: "", rule: "B3/S23", grid: null, generation: 0, revision: 0 },
-      ...{ population: 0, bounds: null, running: false, speed: 10, direction: "forward" },
-      ...{ reseed: null, history: { oldest: 0, newest: 0 }, work: null, error: null },
-      ...{ guest: "editor", viewers: 0 },
+      name: "first.one",
+      title: "",
+      rule: "B3/S23",
+      grid: null,
+      generation: 0,
+      revision: 0,
+      population: 0,
+      bounds: null,
+      running: false,
+      speed: 10,
+      direction: "forward",
+      reseed: null,
+      history: { oldest: 0, newest: 0 },
+      work: null,
+      error: null,
+      guest: "editor",
+      viewers: 0,
     });
     assert.deepEqual(await daemon.guest.get("/sessions/FIRST.one/"), { ...state, role: "editor" });
     const again = await daemon.guest.request("POST", "/sessions", { name: "first.one" });
@@ -33,8 +49,12 @@ describe("sessions", () => {
   it("take settings and edits at birth", async () => {
     const title = '<b>"é"\\</b>';
     const { state, path } = await createSession(daemon.guest, {
-      ...{ title, rule: "23/36:t50,40", speed: "max", guest: "viewer" },
-      ...{ reseed: { after: 1.5, density: 0.25 }, edits: [set([1, 2], [3, 4])] },
+      title,
+      rule: "23/36:t50,40",
+      speed: "max",
+      guest: "viewer",
+      reseed: { after: 1.5, density: 0.25 },
+      edits: [set([1, 2], [3, 4])],
     });
     assert.deepEqual(
       [state.title, state.rule, state.speed, state.guest, state.reseed],
@@ -58,7 +78,9 @@ describe("sessions", () => {
   });
 
   it("play, and play backwards to a pause", async () => {
-    const { path, owner } = await createSession(daemon.guest, { edits: set([0, 0], [1, 0], [2, 0]) });
+    const { path, owner } = await createSession(daemon.guest, {
+      edits: set([0, 0], [1, 0], [2, 0]),
+    });
     await owner.patch(path, { running: true, speed: 1000 });
     await until(async () => (await owner.get(path)).generation > 20);
     await owner.patch(path, { direction: "reverse" });
@@ -113,7 +135,10 @@ describe("sessions", () => {
 
   it("obey if_revision and if_generation", async () => {
     const { path, owner } = await createSession(daemon.guest);
-    const { revision } = await owner.post(`${path}/edits?if_revision=0&if_generation=0`, set([0, 0]));
+    const { revision } = await owner.post(
+      `${path}/edits?if_revision=0&if_generation=0`,
+      set([0, 0]),
+    );
     for (const [method, tail, body] of [
       ["POST", "/edits", set([5, 5])],
       ["POST", "/step"],
@@ -124,7 +149,11 @@ describe("sessions", () => {
       ["DELETE", ""],
     ]) {
       for (const guard of [`if_revision=${revision + 1}`, "if_generation=1"]) {
-        assertProblem(await owner.request(method, `${path}${tail}?${guard}`, body), 409, "guard_failed");
+        assertProblem(
+          await owner.request(method, `${path}${tail}?${guard}`, body),
+          409,
+          "guard_failed",
+        );
       }
     }
   });
@@ -146,7 +175,12 @@ describe("sessions", () => {
 
   it("read a body for what it is, whatever its Content-Type", async () => {
     const headers = { "Content-Type": "application/x-www-form-urlencoded" };
-    const reply = await daemon.guest.request("POST", "/sessions", '\ufeff{"title": "a+b"}', headers);
+    const reply = await daemon.guest.request(
+      "POST",
+      "/sessions",
+      '\ufeff{"title": "a+b"}',
+      headers,
+    );
     assert.equal(reply.body.title, "a+b");
   });
 

@@ -14,12 +14,21 @@ import { until } from "./support/wait.js";
 describe("a daemon with a public URL and an allowed origin", () => {
   const daemon = sharedDaemon({
     direct: true,
-    args: ["--public-url", "https://Example.org:443/life/", "--allow-origin", "http://friend.test:81"],
+    args: [
+      "--public-url",
+      "https://Example.org:443/life/",
+      "--allow-origin",
+      "http://friend.test:81",
+    ],
   });
   const getWith = (headers) => daemon.guest.request("GET", "/", "", headers);
 
   it("serves its own origin, the public one and the allowed one", async () => {
-    for (const Origin of [new URL(daemon.url).origin, "https://example.org", "http://friend.test:81"]) {
+    for (const Origin of [
+      new URL(daemon.url).origin,
+      "https://example.org",
+      "http://friend.test:81",
+    ]) {
       const { status, headers } = await getWith({ Origin });
       assert.deepEqual([status, headers["access-control-allow-origin"]], [200, Origin]);
       assert.match(headers.vary, /Origin/);
@@ -28,11 +37,21 @@ describe("a daemon with a public URL and an allowed origin", () => {
 
   it("refuses every other origin, upgrades included", async () => {
     const { path } = await createSession(daemon.guest);
-    for (const Origin of ["null", "http://example.org", "https://example.org.evil.test", "http://friend.test", "http://127.0.0.1:1"]) {
+    for (const Origin of [
+      "null",
+      "http://example.org",
+      "https://example.org.evil.test",
+      "http://friend.test",
+      "http://127.0.0.1:1",
+    ]) {
       const reply = await getWith({ Origin });
       assertProblem(reply, 403, "foreign_origin", /--allow-origin/);
       assert.equal(reply.headers["access-control-allow-origin"], undefined);
-      assertProblem(await upgrade(daemon.guest, `${path}/stream`, { Origin }), 403, "foreign_origin");
+      assertProblem(
+        await upgrade(daemon.guest, `${path}/stream`, { Origin }),
+        403,
+        "foreign_origin",
+      );
     }
   });
 
@@ -51,7 +70,12 @@ describe("a daemon with a public URL and an allowed origin", () => {
       assert.equal((await getWith({ Host })).status, 200, Host);
     }
     for (const Host of ["evil.test", "localhost.evil.test", "127.0.0.1.evil.test:80"]) {
-      assertProblem(await getWith({ Host, Origin: `http://${Host}` }), 403, "foreign_host", /--public-url/);
+      assertProblem(
+        await getWith({ Host, Origin: `http://${Host}` }),
+        403,
+        "foreign_host",
+        /--public-url/,
+      );
     }
   });
 
@@ -74,13 +98,23 @@ describe("a daemon with a public URL and an allowed origin", () => {
     ]) {
       const source = readFileSync(new URL(`../../static/${file}`, import.meta.url));
       const plain = await daemon.guest.request("GET", path);
-      assert.deepEqual([plain.bytes, plain.headers["content-type"]], [source, `${type}; charset=utf-8`]);
-      assert.match(plain.headers["content-security-policy"], /^default-src 'none'; script-src 'self';/);
+      assert.deepEqual(
+        [plain.bytes, plain.headers["content-type"]],
+        [source, `${type}; charset=utf-8`],
+      );
+      assert.match(
+        plain.headers["content-security-policy"],
+        /^default-src 'none'; script-src 'self';/,
+      );
       const zipped = await daemon.guest.request("GET", path, "", { "Accept-Encoding": "br, gzip" });
       assert.deepEqual(gunzipSync(zipped.bytes), source);
-      const declined = await daemon.guest.request("GET", path, "", { "Accept-Encoding": "gzip;q=0" });
+      const declined = await daemon.guest.request("GET", path, "", {
+        "Accept-Encoding": "gzip;q=0",
+      });
       assert.deepEqual(declined.bytes, source);
-      const held = await daemon.guest.request("GET", path, "", { "If-None-Match": plain.headers.etag });
+      const held = await daemon.guest.request("GET", path, "", {
+        "If-None-Match": plain.headers.etag,
+      });
       assert.deepEqual([held.status, held.body], [304, ""]);
     }
     assertProblem(await daemon.guest.request("GET", "static/../CMakeLists.txt"), 404, "not_found");
@@ -88,7 +122,12 @@ describe("a daemon with a public URL and an allowed origin", () => {
 
   it("asks for a proper upgrade in plain HTTP", async () => {
     const { path } = await createSession(daemon.guest);
-    assertProblem(await daemon.guest.request("GET", `${path}/stream`), 426, "upgrade_required", /proxy/);
+    assertProblem(
+      await daemon.guest.request("GET", `${path}/stream`),
+      426,
+      "upgrade_required",
+      /proxy/,
+    );
     const old = await upgrade(daemon.guest, `${path}/stream`, { "Sec-WebSocket-Version": "8" });
     assert.deepEqual([old.status, old.headers["sec-websocket-version"]], [426, "13"]);
     assertProblem(await upgrade(daemon.guest, "/sessions/none/stream"), 404, "not_found");
@@ -98,7 +137,11 @@ describe("a daemon with a public URL and an allowed origin", () => {
     ["no Host", "GET /healthz HTTP/1.1\r\n\r\n", 400],
     ["two Hosts", head("GET /healthz", "Host: localhost"), 400],
     ["two lengths", head("POST /api/v1/sessions", "Content-Length: 2", "Content-Length: 0"), 400],
-    ["a length beside chunks", head("POST /api/v1/sessions", "Content-Length: 5", "Transfer-Encoding: chunked"), 400],
+    [
+      "a length beside chunks",
+      head("POST /api/v1/sessions", "Content-Length: 5", "Transfer-Encoding: chunked"),
+      400,
+    ],
     ["an encoded slash", head("GET /api/v1/sessions%2Fa"), 404],
     ["an encoded NUL", head("GET /api/v1/sessions/a%00b"), 400],
     ["HTTP/1.0 without a Host", "GET /healthz HTTP/1.0\r\n\r\n", 200],
@@ -115,7 +158,12 @@ describe("a daemon with a public URL and an allowed origin", () => {
   it("keeps a connection through refusals and pipelined requests", async () => {
     const raw = await connectRaw(daemon);
     const refused = `${head("PUT /api/v1/sessions/-/board", "Content-Length: 2")}o!`;
-    raw.send(head("GET /nothing") + refused + head("POST /api/v1/sessions") + head("GET /healthz", "Connection: close"));
+    raw.send(
+      head("GET /nothing") +
+        refused +
+        head("POST /api/v1/sessions") +
+        head("GET /healthz", "Connection: close"),
+    );
     await raw.closed;
     assert.deepEqual(raw.text.match(/(?<=^HTTP\/1.1 )\d+/gm), ["404", "400", "201", "200"]);
   });
@@ -138,7 +186,9 @@ describe("listeners", () => {
     assert.ok(!existsSync(socket));
   });
 
-  const hasIpv6 = Object.values(networkInterfaces()).flat().some(({ address }) => address === "::1");
+  const hasIpv6 = Object.values(networkInterfaces())
+    .flat()
+    .some(({ address }) => address === "::1");
   it("include IPv6", { skip: !hasIpv6 && "this machine has no ::1" }, async (t) => {
     const daemon = await daemonFor(t, { direct: true, args: ["--listen", "[::1]:0"] });
     assert.match(daemon.url, /^http:\/\/\[::1\]:\d+\/$/);

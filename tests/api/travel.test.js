@@ -26,7 +26,10 @@ describe("the history routes", () => {
     const { path, owner } = await createSession(daemon.guest);
     const zoe = daemon.guest.with({ "Lifed-Author": encodeURIComponent("Zoë + co") });
     await zoe.post(`${path}/edits`, set([1, 0]));
-    await owner.post(`${path}/edits`, [{ op: "place", pattern: "block", x: 10, y: 5 }, set([2, 0])]);
+    await owner.post(`${path}/edits`, [
+      { op: "place", pattern: "block", x: 10, y: 5 },
+      set([2, 0]),
+    ]);
     await zoe.post(`${path}/edits`, set([3, 0]));
     const first = await owner.get(`${path}/history?limit=2`);
     const second = await owner.get(`${path}/history?limit=2&after=${first.next}`);
@@ -61,7 +64,10 @@ describe("the history routes", () => {
     await owner.put(`${path}/bookmarks/z`, { generation: 4 });
     const page = await owner.get(`${path}/bookmarks?limit=1`);
     const rest = await owner.get(`${path}/bookmarks?after=${encodeURIComponent(page.next)}`);
-    assert.deepEqual([page.bookmarks, rest.bookmarks[0].label, rest.next], [[made.body], "z", null]);
+    assert.deepEqual(
+      [page.bookmarks, rest.bookmarks[0].label, rest.next],
+      [[made.body], "z", null],
+    );
 
     const marked = await cellsOf(owner, path);
     assert.equal((await owner.post(`${path}/seek`, { bookmark: "z" })).generation, 4);

@@ -30,7 +30,9 @@ export const untilWorking = (client, path) => until(async () => (await client.ge
 
 /** One figure of /metrics. */
 export async function metric(daemon, name) {
-  const line = (await daemon.admin.get("metrics")).split("\n").find((l) => l.startsWith(`${name} `));
+  const line = (await daemon.admin.get("metrics"))
+    .split("\n")
+    .find((l) => l.startsWith(`${name} `));
   return Number(line?.slice(name.length));
 }
 

@@ -74,7 +74,9 @@ class Daemon {
     if (front) {
       this.url = `http://127.0.0.1:${front}/life/`;
     }
-    const proxyArgs = this.proxied ? ["--public-url", this.url, "--trusted-proxy", "127.0.0.1"] : [];
+    const proxyArgs = this.proxied
+      ? ["--public-url", this.url, "--trusted-proxy", "127.0.0.1"]
+      : [];
     const address = await this.#spawn([...proxyArgs, ...this.args, ...moreArgs]);
     const socketPath = /^unix:(.*)/.exec(address)?.[1];
     this.directUrl = socketPath ? "http://localhost/" : address;
@@ -100,7 +102,9 @@ class Daemon {
     const outcome = await this.#exited;
     clearTimeout(timer);
     // Connections that the agent kept would otherwise be offered to the next daemon's clients.
-    Object.values(this.#agent.freeSockets).flat().forEach((socket) => socket.destroy());
+    Object.values(this.#agent.freeSockets)
+      .flat()
+      .forEach((socket) => socket.destroy());
     this.#agent = new http.Agent({ keepAlive: true, timeout: 5000 });
     const report = this.log.search(/^.*(Sanitizer|runtime error:|Assertion )/m);
     assert.ok(report < 0, this.log.slice(report, report + 6000));
