@@ -11,6 +11,11 @@
 
 enum progress { PROGRESS_DONE, PROGRESS_MORE, PROGRESS_FAILED };
 
+static inline enum progress progress_of(bool ok)
+{
+    return ok ? PROGRESS_DONE : PROGRESS_FAILED;
+}
+
 typedef void slice_part(void *argument, size_t index);
 
 struct slice {

@@ -111,11 +111,6 @@ bool request_count_as_long(struct request *request, struct error *err);
  * ERR_RATE_LIMITED, for which the reply gets its Retry-After. */
 bool request_charge(struct request *request, enum usage usage, struct error *err);
 
-static inline enum progress progress_of(bool ok)
-{
-    return ok ? PROGRESS_DONE : PROGRESS_FAILED;
-}
-
 /* The calls below are the HTTP thread's. */
 
 /* NULL if it was not sent. */

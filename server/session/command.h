@@ -115,18 +115,18 @@ struct command_result {
 
 struct command {
     enum command_kind kind;
-    char session[SESSION_NAME_SIZE];
-    struct caller caller;
     /* The route's role. What depends on the body is checked too: `guest` needs an owner, and
      * painters have their own limits. */
     enum role needs;
-    struct optional if_revision, if_generation;
+    char session[SESSION_NAME_SIZE];
+    struct caller caller;
     /* For a step, seek, undo or redo: be done once it is accepted, and let the work go on. */
     bool detach;
-    /* Called once, on any thread, perhaps inside hub_submit(). It must be quick, and may submit. */
-    void (*done)(struct command *command);
     /* Set it when the client has gone: a read then ends early, with ERR_CANCELLED. */
     atomic_bool abandoned;
+    struct optional if_revision, if_generation;
+    /* Called once, on any thread, perhaps inside hub_submit(). It must be quick, and may submit. */
+    void (*done)(struct command *command);
 
     union {
         struct {

@@ -16,15 +16,14 @@ typedef void commit_sequel(struct session *session, struct commit *commit, bool 
 struct commit {
     struct store_write write;
     struct session *session;
-    bool has_changes;
-    bool landed; /* Under the hub's lock. */
     struct head before;
     struct position snapshot; /* Of the stored one, once this is durable. */
     struct list commands;
-    bool sealed; /* It takes no more changes; nor does one with a sequel. */
     commit_sequel *sequel;
     void *subject; /* For the sequel. */
-    bool deletes;
+    bool has_changes, deletes;
+    bool sealed; /* It takes no more changes; nor does one with a sequel. */
+    bool landed; /* Under the hub's lock. */
 };
 
 /* The open commit, or a new one. */

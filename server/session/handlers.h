@@ -17,11 +17,6 @@ struct call {
  * handler has kept the command, and sees to its answer. A failure has changed nothing. */
 typedef enum progress handler(struct call *call, struct error *err);
 
-static inline enum progress progress_of(bool ok)
-{
-    return ok ? PROGRESS_DONE : PROGRESS_FAILED;
-}
-
 /* Put a command from the inbox in its queue. */
 void commands_sort(struct session *session, struct command *command);
 

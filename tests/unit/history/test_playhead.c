@@ -1,0 +1,210 @@
+/* Checkpoints, ladders and trimming must never change a board. The clock here gains milliseconds
+ * each time it is read, so that small boards are checkpointed as often as large ones. */
+#include "base/random.h"
+#include "lifed/playhead.h"
+#include "lifed/settling.h"
+#include "support/model.h"
+#include "support/samples.h"
+#include "support/testing.h"
+
+struct bench {
+    struct model model;
+    struct budget *budget;
+    struct journal *journal;
+    struct checkpoints *checkpoints;
+    struct playhead *playhead;
+    uint64_t clock_ns, random;
+};
+
+static uint64_t hasty_clock(void *clock_ns)
+{
+    return *(uint64_t *)clock_ns += 4 * NS_PER_MS;
+}
+
+static struct bench *bench_new(uint64_t seed, size_t checkpoint_bytes)
+{
+    struct error err;
+    struct rule life = rule_life();
+    struct bench *bench = budget_alloc(NULL, 1, sizeof *bench, &err);
+    REQUIRE(bench != NULL, &err);
+    bench->random = seed;
+    bench->budget = budget_new(NULL, "max-session-memory", GIB, &err);
+    bench->journal = journal_new(&life, bench->budget, &err);
+    bench->checkpoints = checkpoints_new(checkpoint_bytes, bench->budget, &err);
+    bench->playhead = playhead_new(bench->checkpoints, bench->budget, &err);
+    return bench;
+}
+
+static void bench_free(struct bench *bench)
+{
+    playhead_free(bench->playhead);
+    checkpoints_free(bench->checkpoints);
+    journal_free(bench->journal);
+    assert_int_equal(budget_used(bench->budget), 0);
+    budget_free(bench->budget);
+    budget_release(bench);
+}
+
+static struct board *seek(struct bench *bench, const struct journal *journal, int64_t generation)
+{
+    struct error err;
+    enum progress progress = PROGRESS_MORE;
+    while (progress == PROGRESS_MORE) {
+        struct slice slice = {.now_ns = hasty_clock,
+                              .context = &bench->clock_ns,
+                              .deadline_ns = bench->clock_ns + 20 * NS_PER_MS};
+        progress = playhead_seek(bench->playhead, journal, generation, &slice, &err);
+    }
+    REQUIRE(progress == PROGRESS_DONE, &err);
+    return playhead_board(bench->playhead, journal, generation);
+}
+
+static void expect_board(struct bench *bench, int64_t generation)
+{
+    struct naive *expected = model_board(&bench->model, generation);
+    assert_true(naive_matches_board(expected, seek(bench, bench->journal, generation)));
+    naive_free(expected);
+}
+
+static void add(struct bench *bench, struct model_entry wanted)
+{
+    size_t count = bench->model.count;
+    if (!model_add(&bench->model, wanted) || bench->model.count == count) {
+        return;
+    }
+    const struct model_entry *entry = &bench->model.entries[count];
+    struct error err;
+    struct rule rule = sample_rule(entry->rule);
+    struct edit edit = {.op = (enum edit_op)entry->paint,
+                        .cells = cells_from_points(entry->cells, entry->cell_count, NULL, &err)};
+    struct entry_change change = {.rule = entry->kind == ENTRY_EDIT ? NULL : &rule,
+                                  .edits = {&edit, entry->kind != ENTRY_RULE}};
+    struct entry_header header = {.kind = entry->kind,
+                                  .generation = entry->generation,
+                                  .start = entry->start,
+                                  .author = entry->author,
+                                  .summary = ""};
+    REQUIRE(journal_add(bench->journal, header, &change, &err), &err);
+    cells_unref(edit.cells);
+}
+
+static void undo(struct bench *bench, int64_t revision)
+{
+    struct error err;
+    struct undo_request request = {.scope = UNDO_REVISION, .revision = revision};
+    int64_t generation = bench->model.generation;
+    if (model_undo(&bench->model, false, "", revision, NULL)) {
+        REQUIRE(journal_undo(bench->journal, &request, &generation, &err), &err);
+        assert_int_equal(generation, bench->model.generation);
+    }
+}
+
+static void wander(struct bench *bench, int turns)
+{
+    struct model *model = &bench->model;
+    for (int turn = 0; turn < turns; turn++) {
+        uint64_t choice = random_next(&bench->random) % 8;
+        if (choice < 3) {
+            add(bench, model_random_entry(&bench->random));
+        } else if (choice == 3 && model->revision > 0) {
+            undo(bench, random_between(&bench->random, 1, model->revision));
+        } else {
+            (void)model_seek(model, model->generation + random_between(&bench->random, -20, 30));
+        }
+        expect_board(bench, model->generation);
+    }
+}
+
+static void test_seeks_are_exact_with_many_checkpoints_and_with_few(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= 10; seed++) {
+        struct bench *bench = bench_new(seed, seed % 2 == 0 ? MIB : 2 * KIB);
+        wander(bench, 60);
+        assert_in_range(checkpoints_bytes(bench->checkpoints), 1, seed % 2 == 0 ? MIB : 2 * KIB);
+        bench_free(bench);
+    }
+}
+
+static void test_reverse_play_is_exact_across_entries(void **state)
+{
+    (void)state;
+    struct bench *bench = bench_new(3, MIB);
+    struct model_entry entry = model_random_entry(&bench->random);
+    add(bench, (struct model_entry){.kind = ENTRY_RULE, .author = "", .rule = "B3/S23:T13,9"});
+    for (int64_t generation = 0; generation < 300; generation += 70) {
+        assert_true(model_seek(&bench->model, generation));
+        entry.kind = ENTRY_EDIT;
+        entry.paint = PAINT_SET;
+        add(bench, entry);
+    }
+    for (int64_t generation = 400; generation >= 0; generation--) {
+        expect_board(bench, generation);
+    }
+    bench_free(bench);
+}
+
+static void trim(struct bench *bench, int64_t revision)
+{
+    struct error err;
+    struct checkpoint board;
+    struct journal *folded = journal_to_fold(bench->journal, revision, &err);
+    REQUIRE(folded != NULL, &err);
+    (void)seek(bench, folded, timeline_latest(folded));
+    REQUIRE(playhead_save(bench->playhead, &board, &err), &err);
+    journal_trim(bench->journal, revision, folded, &board);
+    cells_unref(board.cells);
+    journal_free(folded);
+}
+
+static void test_trimming_keeps_every_board_from_the_new_oldest_on(void **state)
+{
+    (void)state;
+    int moved = 0;
+    for (uint64_t seed = 20; seed < 40; seed++) {
+        struct bench *bench = bench_new(seed, 0);
+        wander(bench, 30);
+        size_t half = bench->journal->bytes / 2;
+        struct position before = timeline_at(bench->journal, bench->model.newest);
+        trim(bench, journal_trim_point(bench->journal, half)->header.revision);
+        assert_true(bench->journal->bytes <= half);
+        assert_true(position_equal(before, timeline_at(bench->journal, bench->model.newest)));
+        int64_t oldest = timeline_oldest(bench->journal);
+        moved += oldest > model_oldest(&bench->model);
+        expect_board(bench, oldest);
+        expect_board(bench, bench->model.newest);
+        bench_free(bench);
+    }
+    assert_true(moved > 0);
+}
+
+static void test_settling_takes_300_repeats_of_a_period_up_to_60(void **state)
+{
+    (void)state;
+    for (int period = 1; period <= 61; period += 30 - (period == 31)) {
+        struct settling settling = {0};
+        int found = 0;
+        int generation = 0;
+        for (; found == 0 && generation < 2000; generation++) {
+            found = settling_add(&settling, (cell_count)(generation % period));
+        }
+        assert_int_equal(found, period);
+        assert_int_equal(generation, period + 300);
+    }
+    struct settling settling = {0};
+    for (int generation = 0; generation < 2000; generation++) {
+        assert_int_equal(settling_add(&settling, (cell_count)(generation % 61)), 0);
+    }
+    assert_false(settling_is_promising(&settling));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_seeks_are_exact_with_many_checkpoints_and_with_few),
+        cmocka_unit_test(test_reverse_play_is_exact_across_entries),
+        cmocka_unit_test(test_trimming_keeps_every_board_from_the_new_oldest_on),
+        cmocka_unit_test(test_settling_takes_300_repeats_of_a_period_up_to_60),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

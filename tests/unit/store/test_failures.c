@@ -1,0 +1,107 @@
+/* Each write and each sync that SQLite makes is failed in turn, under a session that is being
+ * changed. Whatever the session then says, its memory and the files must say too. */
+#include <sqlite3.h>
+#include <stdatomic.h>
+
+#include "base/log.h"
+#include "support/story.h"
+#include "support/testing.h"
+
+static sqlite3_vfs *real_vfs;
+static const sqlite3_io_methods *real_methods[2];
+static sqlite3_io_methods failing_methods[2]; /* For the database, and for its log. */
+static atomic_long countdown = -1;
+
+static const sqlite3_io_methods *real_of(const sqlite3_file *file)
+{
+    return real_methods[file->pMethods - failing_methods];
+}
+
+static int failing_write(sqlite3_file *file, const void *bytes, int length, sqlite3_int64 offset)
+{
+    bool fails = countdown-- == 0;
+    int status = real_of(file)->xWrite(file, bytes, fails ? length / 2 : length, offset);
+    return fails ? SQLITE_FULL : status;
+}
+
+/* The worst case: the bytes are all there, and the caller is told that they are not. */
+static int failing_sync(sqlite3_file *file, int flags)
+{
+    return countdown-- == 0 ? SQLITE_IOERR_FSYNC : real_of(file)->xSync(file, flags);
+}
+
+static int failing_open(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int flags,
+                        int *granted)
+{
+    (void)vfs;
+    int status = real_vfs->xOpen(real_vfs, name, file, flags, granted);
+    if (status != SQLITE_OK || (flags & (SQLITE_OPEN_MAIN_DB | SQLITE_OPEN_WAL)) == 0) {
+        return status;
+    }
+    int which = (flags & SQLITE_OPEN_WAL) != 0;
+    if (real_methods[which] == NULL) {
+        real_methods[which] = file->pMethods;
+        failing_methods[which] = *file->pMethods;
+        failing_methods[which].xWrite = failing_write;
+        failing_methods[which].xSync = failing_sync;
+    }
+    file->pMethods = &failing_methods[which];
+    return status;
+}
+
+static void expect_after_a_crash(struct story *story, const struct rig *rig)
+{
+    struct rig copy;
+    rig_copy(rig, &copy);
+    rig_start(&copy);
+    story_expect(story, &copy);
+    rig_free(&copy);
+}
+
+static void test_every_failed_write_leaves_memory_and_disk_agreeing(void **state)
+{
+    (void)state;
+    static struct story story;
+    static struct story before;
+    static struct deed deed;
+    struct rig rig;
+    rig_init(&rig);
+    rig_start(&rig);
+    story_begin(&story, &rig, 5);
+    int full = 0;
+    int failed = 0;
+    for (int turn = 0; turn < 50; turn++) {
+        before = story;
+        enum error_code code = ERR_STORAGE;
+        for (long successes = 0; code == ERR_STORAGE || code == ERR_DISK_FULL; successes++) {
+            story = before;
+            story_next(&story, &deed);
+            countdown = successes;
+            code = rig_do(&rig, deed.command);
+            countdown = -1;
+            full += code == ERR_DISK_FULL;
+            failed += code == ERR_STORAGE;
+            story = code == ERR_NONE ? deed.after : story;
+            story_expect(&story, &rig);
+            expect_after_a_crash(&story, &rig);
+        }
+        assert_int_equal(code == ERR_NONE, deed.acceptable);
+    }
+    assert_true(full > 100 && failed > 20);
+    rig_free(&rig);
+}
+
+int main(void)
+{
+    static sqlite3_vfs failing_vfs;
+    real_vfs = sqlite3_vfs_find(NULL);
+    failing_vfs = *real_vfs;
+    failing_vfs.zName = "failing";
+    failing_vfs.xOpen = failing_open;
+    (void)sqlite3_vfs_register(&failing_vfs, 1);
+    log_configure(LOG_LEVEL_NONE, LOG_FORMAT_TEXT);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_every_failed_write_leaves_memory_and_disk_agreeing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
