@@ -1,4 +1,8 @@
-/* A rule's table, compiled into the form in which a kernel applies it to many cells at once. */
+/* A rule's table, compiled into the form in which a kernel applies it to many cells at once.
+ *
+ * Both general forms are polynomials over bits, where AND multiplies and XOR adds. They nest as
+ * a + b * x, which is one instruction with AVX-512 and two without. A polynomial in n variables
+ * has 2^n terms, and bit k of a term's index puts the kth variable in its product. */
 #ifndef LIFED_ENGINE_CIRCUIT_H
 #define LIFED_ENGINE_CIRCUIT_H
 
@@ -9,43 +13,34 @@
 struct kernel;
 
 enum circuit_kind {
-    CIRCUIT_LIFE,    /* B3/S23, which the kernels know by heart. */
-    CIRCUIT_COUNTS,  /* Any Life-like rule: `polynomial`. */
-    CIRCUIT_DIAGRAM, /* Any table: `diagram`. */
-    CIRCUIT_KINDS,
+    CIRCUIT_LIFE,   /* B3/S23, which the kernels know by heart. */
+    CIRCUIT_COUNTS, /* Any Life-like rule. */
+    CIRCUIT_TABLE,  /* Any rule at all. */
 };
 
-enum { POLYNOMIAL_TERMS = 16 };
+enum { OUTER_TERMS = 16, INNER_TERMS = 8, VALUE_BYTES = 128 };
 
-/* The next state as an exclusive-or of products. Each number is all zeros or all ones.
- *
- * Bit 0 of a term's index puts the cell in its product, and bits 1 to 3 the low bits of the total
- * of the 3x3 square. Those cannot tell totals of 8 and 9 from 0 and 1, so two corrections follow:
- * for a dead cell, and for a live cell, with eight neighbours. */
-struct polynomial {
-    uint32_t terms[POLYNOMIAL_TERMS];
+/* A polynomial in the cell and the three low bits of the total of its 3x3 square. Those cannot
+ * tell totals of 8 and 9 from 0 and 1, so two corrections follow: for a dead cell, and for a live
+ * cell, with eight neighbours. Each number is all zeros or all ones. */
+struct counts_circuit {
+    uint32_t terms[OUTER_TERMS];
     uint32_t crowded_birth, crowded_survival;
 };
 
-enum {
-    SQUARE_CELLS = 9,
-    DIAGRAM_CONSTANTS = 2,
-    /* Level by level from the root, no diagram of nine inputs has more gates than this. */
-    DIAGRAM_GATES_MAX = 1 + 2 + 4 + 8 + 16 + 32 + 64 + 12 + 2,
+/* A polynomial in the NW, NE, SW and SE cells. Its coefficients are inner polynomials in the W, E
+ * and S cells, and theirs are among the sixteen functions of the N cell and the cell itself.
+ *
+ * The kernel keeps a list of values: those sixteen functions, numbered by their own four terms,
+ * and then the inner polynomials. A term is the byte offset of its coefficient in that list. Equal
+ * inner polynomials are computed once, so a rule with more symmetry is quicker. */
+struct table_circuit {
+    uint16_t outer[OUTER_TERMS];
+    uint16_t inner[OUTER_TERMS][INNER_TERMS];
+    unsigned inner_count;
 };
 
-/* A reduced binary decision diagram, from the leaves up. Values 0 and 1 are the constants, and
- * gate g makes value DIAGRAM_CONSTANTS + g by choosing between two earlier ones. */
-struct diagram {
-    struct level {
-        uint8_t cell; /* Which cell of the 3x3 square chooses, counted row by row. */
-        uint8_t end;  /* The level's gates end before this one. */
-    } levels[SQUARE_CELLS];
-    struct gate {
-        uint8_t if_dead, if_alive;
-    } gates[DIAGRAM_GATES_MAX];
-    uint8_t result;
-};
+enum { PAIR_FUNCTIONS = 16 };
 
 struct circuit {
     const struct kernel *kernel;
@@ -53,8 +48,8 @@ struct circuit {
     bool fills_void; /* Whether a cell with no neighbours is born. */
     unsigned cost;   /* The time that a cell takes, roughly, where B3/S23 takes 1. */
     union {
-        struct polynomial polynomial;
-        struct diagram diagram;
+        struct counts_circuit counts;
+        struct table_circuit table;
     };
 };
 

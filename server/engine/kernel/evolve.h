@@ -5,14 +5,14 @@
 #include "engine/circuit.h"
 #include "engine/kernel/vector.h"
 
-/* The most vectors that evolve() takes at once: a tile's worth. */
-enum { GROUP_MAX = 32 / LANES };
+/* The most vectors that evolve() takes at once, and what a table always takes. */
+enum { TILE_VECTORS = VALUE_BYTES / VECTOR_BYTES };
 
 /* Three cells side by side, for each bit. A circuit that counts gets the sum of the three, made
- * once for the three rows that need it; a diagram gets the cells. */
+ * once for the three rows that need it; a table gets the cells. */
 struct trio {
+    vector low; /* The low bit of the sum, or the west cell. */
     vector centre;
-    vector low;  /* The low bit of the sum, or the west cell. */
     vector high; /* The high bit of the sum, or the east cell. */
 };
 
@@ -23,10 +23,11 @@ struct square {
 
 INLINE struct trio trio_of(enum circuit_kind kind, vector west, vector centre, vector east)
 {
-    if (kind == CIRCUIT_DIAGRAM) {
-        return (struct trio){centre, west, east};
+    if (kind == CIRCUIT_TABLE) {
+        return (struct trio){west, centre, east};
     }
-    return (struct trio){centre, xor3(west, centre, east), majority(west, centre, east)};
+    struct sum sum = add3(west, east, centre);
+    return (struct trio){sum.low, centre, sum.high};
 }
 
 /* The total of a square is ones + 2 * (carry + twos) + 4 * fours. */
@@ -36,8 +37,9 @@ struct total {
 
 INLINE struct total total_of(struct trio a, struct trio b, struct trio c)
 {
-    return (struct total){xor3(a.low, b.low, c.low), majority(a.low, b.low, c.low),
-                          xor3(a.high, b.high, c.high), majority(a.high, b.high, c.high)};
+    struct sum low = add3(a.low, b.low, c.low);
+    struct sum high = add3(a.high, b.high, c.high);
+    return (struct total){low.low, low.high, high.low, high.high};
 }
 
 /* Both circuits were found by search, and lean on a live cell being part of its own total. */
@@ -58,9 +60,9 @@ INLINE vector next_life(vector cell, struct trio a, struct trio b, struct trio c
 #endif
 }
 
-/* A polynomial with each number spread over a vector. */
+/* A counts_circuit with each number spread over a vector. */
 struct coefficients {
-    vector terms[POLYNOMIAL_TERMS];
+    vector terms[OUTER_TERMS];
     vector crowded_birth, crowded_survival;
 };
 
@@ -86,81 +88,99 @@ INLINE vector next_counts(const struct coefficients *rule, vector cell, struct t
     return xor_and(bilinear(parts, twos, fours), eights, correction);
 }
 
-/* The diagram is interpreted, on several vectors at a time to spread the cost of reading it. */
-INLINE void next_diagram(const struct diagram *diagram, const struct square squares[GROUP_MAX],
-                         vector next[GROUP_MAX])
+INLINE vector value_at(const void *values, uint16_t offset)
 {
-    vector cells[SQUARE_CELLS][GROUP_MAX];
-    vector values[DIAGRAM_CONSTANTS + DIAGRAM_GATES_MAX][GROUP_MAX];
+    return *(const vector *)((const char *)values + offset);
+}
+
+/* Four terms whose coefficients are among `values`. */
+INLINE vector bilinear_at(const void *values, const uint16_t terms[4], vector x, vector y)
+{
+    const vector found[4] = {value_at(values, terms[0]), value_at(values, terms[1]),
+                             value_at(values, terms[2]), value_at(values, terms[3])};
+    return bilinear(found, x, y);
+}
+
+INLINE void next_table(const struct table_circuit *table, const struct square squares[TILE_VECTORS],
+                       vector next[TILE_VECTORS])
+{
+    vector values[PAIR_FUNCTIONS + OUTER_TERMS][TILE_VECTORS];
     UNROLLED
-    for (int i = 0; i < GROUP_MAX; i++) {
-        const struct trio rows[3] = {squares[i].above, squares[i].level, squares[i].below};
+    for (int i = 0; i < TILE_VECTORS; i++) {
         UNROLLED
-        for (size_t row = 0; row < 3; row++) {
-            cells[3 * row][i] = rows[row].low;
-            cells[3 * row + 1][i] = rows[row].centre;
-            cells[3 * row + 2][i] = rows[row].high;
-        }
-        values[0][i] = splat(0);
-        values[1][i] = splat(UINT32_MAX);
-    }
-    size_t index = 0;
-    for (int level = 0; level < SQUARE_CELLS; level++) {
-        vector selector[GROUP_MAX];
-        UNROLLED
-        for (int i = 0; i < GROUP_MAX; i++) {
-            selector[i] = cells[diagram->levels[level].cell][i];
-        }
-        for (size_t end = diagram->levels[level].end; index < end; index++) {
-            struct gate gate = diagram->gates[index];
-            UNROLLED
-            for (int i = 0; i < GROUP_MAX; i++) {
-                values[DIAGRAM_CONSTANTS + index][i] =
-                    choose(values[gate.if_dead][i], values[gate.if_alive][i], selector[i]);
-            }
+        for (uint32_t terms = 0; terms < PAIR_FUNCTIONS; terms++) {
+            vector cell = squares[i].level.centre;
+            vector north = squares[i].above.centre;
+            values[terms][i] = splat(-(terms & 1)) ^ (cell & -(terms >> 1 & 1)) ^
+                               (north & -(terms >> 2 & 1)) ^ (cell & north & -(terms >> 3));
         }
     }
+    for (size_t inner = 0; inner < table->inner_count; inner++) {
+        const uint16_t *terms = table->inner[inner];
+        vector sums[TILE_VECTORS];
+        UNROLLED
+        for (int i = 0; i < TILE_VECTORS; i++) {
+            struct trio level = squares[i].level;
+            sums[i] = xor_and(bilinear_at(&values[0][i], terms, level.low, level.high),
+                              bilinear_at(&values[0][i], terms + 4, level.low, level.high),
+                              squares[i].below.centre);
+        }
+        UNROLLED
+        for (int i = 0; i < TILE_VECTORS; i++) {
+            values[PAIR_FUNCTIONS + inner][i] = sums[i];
+        }
+    }
+    vector parts[TILE_VECTORS][4];
     UNROLLED
-    for (int i = 0; i < GROUP_MAX; i++) {
-        next[i] = values[diagram->result][i];
+    for (size_t part = 0; part < 4; part++) {
+        UNROLLED
+        for (int i = 0; i < TILE_VECTORS; i++) {
+            parts[i][part] = bilinear_at(&values[0][i], &table->outer[4 * part],
+                                         squares[i].above.low, squares[i].above.high);
+        }
+    }
+    UNROLLED
+    for (int i = 0; i < TILE_VECTORS; i++) {
+        next[i] = bilinear(parts[i], squares[i].below.low, squares[i].below.high);
     }
 }
 
 /* A circuit made ready for a loop. */
 struct evolver {
     struct coefficients coefficients;
-    const struct diagram *diagram;
+    const struct table_circuit *table;
 };
 
 INLINE void evolver_init(struct evolver *evolver, enum circuit_kind kind,
                          const struct circuit *circuit)
 {
-    evolver->diagram = &circuit->diagram;
+    evolver->table = &circuit->table;
     if (kind == CIRCUIT_COUNTS) {
         UNROLLED
-        for (int i = 0; i < POLYNOMIAL_TERMS; i++) {
-            evolver->coefficients.terms[i] = splat(circuit->polynomial.terms[i]);
+        for (int i = 0; i < OUTER_TERMS; i++) {
+            evolver->coefficients.terms[i] = splat(circuit->counts.terms[i]);
         }
-        evolver->coefficients.crowded_birth = splat(circuit->polynomial.crowded_birth);
-        evolver->coefficients.crowded_survival = splat(circuit->polynomial.crowded_survival);
+        evolver->coefficients.crowded_birth = splat(circuit->counts.crowded_birth);
+        evolver->coefficients.crowded_survival = splat(circuit->counts.crowded_survival);
     }
 }
 
-/* The next state of `count` vectors, which for a diagram is GROUP_MAX. */
+/* The next state of `count` vectors. */
 INLINE void evolve(const struct evolver *evolver, enum circuit_kind kind, int count,
                    const struct square squares[], vector next[])
 {
-    if (kind == CIRCUIT_DIAGRAM) {
-        next_diagram(evolver->diagram, squares, next);
+    if (kind == CIRCUIT_TABLE) {
+        next_table(evolver->table, squares, next);
         return;
     }
     UNROLLED
     for (int i = 0; i < count; i++) {
         /* Sums commute. In this order, two rows that follow each other start on the same pair. */
         struct square square = squares[i];
-        struct trio a = i % 2 == 0 ? square.above : square.below;
-        struct trio b = i % 2 == 0 ? square.level : square.above;
-        struct trio c = i % 2 == 0 ? square.below : square.level;
+        bool turned = i % 2 == 1 && !HAS_LOGIC;
+        struct trio a = turned ? square.below : square.above;
+        struct trio b = turned ? square.above : square.level;
+        struct trio c = turned ? square.level : square.below;
         next[i] = kind == CIRCUIT_LIFE
                       ? next_life(square.level.centre, a, b, c)
                       : next_counts(&evolver->coefficients, square.level.centre, a, b, c);

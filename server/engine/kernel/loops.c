@@ -10,15 +10,15 @@
 #include "engine/kernel/evolve.h"
 #include "engine/tiles/chunk.h"
 
-enum { TILE_VECTORS = TILE_SIDE / LANES, VECTOR_BITS = VECTOR_BYTES * 8 };
+enum { VECTOR_BITS = VECTOR_BYTES * 8 };
 
-#define BY_KIND(loop, circuit, ...)                                                     \
+#define BY_KIND(loop, circuit, ...) \
     ((circuit)->kind == CIRCUIT_LIFE     ? loop(CIRCUIT_LIFE, (circuit), __VA_ARGS__)   \
      : (circuit)->kind == CIRCUIT_COUNTS ? loop(CIRCUIT_COUNTS, (circuit), __VA_ARGS__) \
-                                         : loop(CIRCUIT_DIAGRAM, (circuit), __VA_ARGS__))
+                                         : loop(CIRCUIT_TABLE, (circuit), __VA_ARGS__))
 
-#define SLIDE_TRIO(first, second, n)                                                               \
-    ((struct trio){SLIDE((first).centre, (second).centre, n), SLIDE((first).low, (second).low, n), \
+#define SLIDE_TRIO(first, second, n) \
+    ((struct trio){SLIDE((first).low, (second).low, n), SLIDE((first).centre, (second).centre, n), \
                    SLIDE((first).high, (second).high, n)})
 
 /* Tiles */
@@ -29,17 +29,16 @@ INLINE struct trio staggered_trio(enum circuit_kind kind, unsigned parity, vecto
                                   vector beside)
 {
     if (parity == 0) {
-        return trio_of(kind, own, own >> 1 | beside << 31, own >> 2 | beside << 30);
+        return trio_of(kind, own, shift_down(own, beside, 1), shift_down(own, beside, 2));
     }
-    return trio_of(kind, own << 2 | beside >> 30, own << 1 | beside >> 31, own);
+    return trio_of(kind, shift_up(own, beside, 2), shift_up(own, beside, 1), own);
 }
 
-/* The next rows, from trios of one vector more than a tile: the extra one last if `parity` is
- * even, else first. */
-INLINE void evolve_rows(const struct evolver *evolver, enum circuit_kind kind, unsigned parity,
-                        const struct trio rows[TILE_VECTORS + 1], vector next[TILE_VECTORS])
+/* The squares of a tile, from trios of one vector more: the extra one last if `parity` is even,
+ * else first. */
+INLINE void stack_trios(unsigned parity, const struct trio rows[TILE_VECTORS + 1],
+                        struct square squares[TILE_VECTORS])
 {
-    struct square squares[TILE_VECTORS];
     UNROLLED
     for (int i = 0; i < TILE_VECTORS; i++) {
         if (parity == 0) {
@@ -50,7 +49,6 @@ INLINE void evolve_rows(const struct evolver *evolver, enum circuit_kind kind, u
                                          SLIDE_TRIO(rows[i], rows[i + 1], LANES - 1), rows[i + 1]};
         }
     }
-    evolve(evolver, kind, TILE_VECTORS, squares, next);
 }
 
 INLINE vector tile_vector(const struct tile *tile, unsigned parity, size_t index)
@@ -58,37 +56,38 @@ INLINE vector tile_vector(const struct tile *tile, unsigned parity, size_t index
     return load(&tile->rows[parity][index * LANES]);
 }
 
-/* Compute the tile at `slot`, and note how it changed as bit `index` of `changes`. */
-INLINE void step_tile(const struct evolver *evolver, enum circuit_kind kind, unsigned parity,
-                      struct tile *const *slot, unsigned index, struct changes *changes)
+INLINE void read_tile(enum circuit_kind kind, unsigned parity, struct tile *const *slot,
+                      struct square squares[TILE_VECTORS])
 {
     ptrdiff_t toward = parity == 0 ? 1 : -1;
-    struct tile *tile = slot[0];
     struct trio rows[TILE_VECTORS + 1];
     UNROLLED
     for (size_t i = 0; i < TILE_VECTORS; i++) {
-        rows[i + parity] = staggered_trio(kind, parity, tile_vector(tile, parity, i),
+        rows[i + parity] = staggered_trio(kind, parity, tile_vector(slot[0], parity, i),
                                           tile_vector(slot[toward], parity, i));
     }
     size_t nearest = parity == 0 ? 0 : TILE_VECTORS - 1;
     rows[parity == 0 ? TILE_VECTORS : 0] =
         staggered_trio(kind, parity, tile_vector(slot[toward * SLOT_STRIDE], parity, nearest),
                        tile_vector(slot[toward * (SLOT_STRIDE + 1)], parity, nearest));
-    vector next[TILE_VECTORS];
-    evolve_rows(evolver, kind, parity, rows, next);
+    stack_trios(parity, rows, squares);
+}
 
-    unsigned written = parity ^ 1;
-    size_t end = TILE_VECTORS - 1 - nearest;
-    vector end_change = next[end] ^ tile_vector(tile, written, end);
+/* Store a tile's cells of `parity`, and note how they changed as bit `index` of `changes`. */
+INLINE void write_tile(unsigned parity, struct tile *tile, const vector next[TILE_VECTORS],
+                       unsigned index, struct changes *changes)
+{
+    size_t end = parity == 0 ? 0 : TILE_VECTORS - 1;
+    vector end_change = next[end] ^ tile_vector(tile, parity, end);
     vector change = end_change;
     UNROLLED
     for (size_t i = 0; i < TILE_VECTORS; i++) {
-        change = i == end ? change : or_xor(change, next[i], tile_vector(tile, written, i));
-        store(&tile->rows[written][i * LANES], next[i]);
+        change = i == end ? change : or_xor(change, next[i], tile_vector(tile, parity, i));
+        store(&tile->rows[parity][i * LANES], next[i]);
     }
-    vector side = splat(shared_columns(written));
+    vector side = splat(shared_columns(parity));
     vector ends = {0};
-    ends[written == 0 ? 0 : LANES - 1] = ends[written == 0 ? 1 : LANES - 2] = UINT32_MAX;
+    ends[parity == 0 ? 0 : LANES - 1] = ends[parity == 0 ? 1 : LANES - 2] = UINT32_MAX;
     changes->any |= (uint64_t)meets(change, change) << index;
     changes->side |= (uint64_t)meets(change, side) << index;
     changes->end |= (uint64_t)meets(end_change, ends) << index;
@@ -96,7 +95,7 @@ INLINE void step_tile(const struct evolver *evolver, enum circuit_kind kind, uns
 }
 
 INLINE void step_chunks_of(enum circuit_kind kind, const struct circuit *circuit,
-                           struct chunk *const *chunks, size_t count, unsigned parity)
+                         struct chunk *const *chunks, size_t count, unsigned parity)
 {
     struct evolver evolver;
     evolver_init(&evolver, kind, circuit);
@@ -105,7 +104,12 @@ INLINE void step_chunks_of(enum circuit_kind kind, const struct circuit *circuit
         struct changes changes = chunk->changed[parity ^ 1];
         for (uint64_t due = chunk->due; due != 0; due &= due - 1) {
             unsigned index = (unsigned)__builtin_ctzll(due);
-            step_tile(&evolver, kind, parity, &chunk->slots[slot_of(index)], index, &changes);
+            struct tile *const *slot = &chunk->slots[slot_of(index)];
+            struct square squares[TILE_VECTORS];
+            vector next[TILE_VECTORS];
+            read_tile(kind, parity, slot, squares);
+            evolve(&evolver, kind, TILE_VECTORS, squares, next);
+            write_tile(parity ^ 1, *slot, next, index, &changes);
         }
         chunk->changed[parity ^ 1] = changes;
         chunk->due = 0;
@@ -180,7 +184,9 @@ INLINE void leap_of(enum circuit_kind kind, const struct circuit *circuit,
             rows[i] = trio_of(kind, cells[i] << 1, cells[i], cells[i] >> 1);
         }
         rows[TILE_VECTORS] = rows[TILE_VECTORS - 1];
-        evolve_rows(&evolver, kind, 0, rows, cells);
+        struct square squares[TILE_VECTORS];
+        stack_trios(0, rows, squares);
+        evolve(&evolver, kind, TILE_VECTORS, squares, cells);
     }
     uint16_t middles[TILE_SIDE];
     UNROLLED
@@ -201,10 +207,11 @@ static void leap(const struct circuit *circuit, const uint16_t *const quarters[4
 
 INLINE struct trio row_trio(enum circuit_kind kind, const uint64_t *words)
 {
-    word_vector centre = (word_vector)load(words);
-    word_vector west = centre << 1 | (word_vector)load(words - 1) >> 63;
-    word_vector east = centre >> 1 | (word_vector)load(words + 1) << 63;
-    return trio_of(kind, (vector)west, (vector)centre, (vector)east);
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's low lane comes first");
+    const char *lanes = (const char *)words;
+    vector centre = load(lanes);
+    return trio_of(kind, shift_up(centre, load(lanes - sizeof(uint32_t)), 1), centre,
+                   shift_down(centre, load(lanes + sizeof(uint32_t)), 1));
 }
 
 /* The bits of a word that are among the first `width`, which may be any number. */
@@ -218,16 +225,20 @@ INLINE uint64_t width_mask(int width)
 INLINE vector step_column(const struct evolver *evolver, enum circuit_kind kind, bool whole,
                           const uint64_t *from, uint64_t *to, struct patch patch, vector mask)
 {
-    int group = kind == CIRCUIT_DIAGRAM ? GROUP_MAX : 2;
+    int group = kind == CIRCUIT_TABLE ? TILE_VECTORS : 2;
     struct trio above = row_trio(kind, from - patch.stride);
     struct trio level = row_trio(kind, from);
     vector change = splat(0);
-    for (int row = 0; row < patch.height; row += group) {
-        struct square squares[GROUP_MAX];
-        vector next[GROUP_MAX];
+    int height = whole ? PATCH_HEIGHT : patch.height;
+    _Pragma("GCC unroll 2")
+    for (int row = 0; row < height; row += group) {
+        struct square squares[TILE_VECTORS];
+        vector next[TILE_VECTORS];
         UNROLLED
         for (int i = 0; i < group; i++) {
             from += patch.stride;
+            __builtin_prefetch(from + PATCH_HEIGHT * patch.stride, 0, 2);
+            __builtin_prefetch(to + (PATCH_HEIGHT + i) * patch.stride, 0, 2);
             squares[i] = (struct square){above, level, row_trio(kind, from)};
             above = level;
             level = squares[i].below;

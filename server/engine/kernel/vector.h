@@ -98,19 +98,22 @@ INLINE unsigned lanes_set(vector a)
 }
 
 #ifdef LOGIC
+enum { HAS_LOGIC = 1 };
 #define LOGIC_OR_ELSE(table, a, b, c, expression) LOGIC(table, a, b, c)
 #else
+enum { HAS_LOGIC = 0 };
 #define LOGIC_OR_ELSE(table, a, b, c, expression) (expression)
 #endif
 
-INLINE vector xor3(vector a, vector b, vector c)
-{
-    return LOGIC_OR_ELSE(0x96, a, b, c, a ^ (b ^ c));
-}
+struct sum {
+    vector low, high;
+};
 
-INLINE vector majority(vector a, vector b, vector c)
+/* A full adder. LOGIC overwrites its first operand, so it is best if `a` and `b` end here. */
+INLINE struct sum add3(vector a, vector b, vector c)
 {
-    return LOGIC_OR_ELSE(0xE8, a, b, c, (a & (b ^ c)) | (b & c));
+    vector low = LOGIC_OR_ELSE(0x96, a, b, c, a ^ (b ^ c));
+    return (struct sum){low, LOGIC_OR_ELSE(0xB2, b, low, c, (a & (b ^ c)) | (b & c))};
 }
 
 INLINE vector xor_and(vector a, vector b, vector c)
@@ -127,6 +130,21 @@ INLINE vector choose(vector if_clear, vector if_set, vector selector)
 {
     return LOGIC_OR_ELSE(0xD8, if_clear, if_set, selector,
                          (if_clear & ~selector) | (if_set & selector));
+}
+
+/* Shift each lane of `own` by `bits`, and fill the gap from the far end of the lane in `beside`.
+ * With LOGIC, a choice and a rotation are one instruction fewer than two shifts and an OR. */
+
+INLINE vector shift_down(vector own, vector beside, int bits)
+{
+    vector mixed = choose(beside, own, splat(UINT32_MAX << bits));
+    return HAS_LOGIC ? mixed >> bits | mixed << (32 - bits) : own >> bits | beside << (32 - bits);
+}
+
+INLINE vector shift_up(vector own, vector beside, int bits)
+{
+    vector mixed = choose(beside, own, splat(UINT32_MAX >> bits));
+    return HAS_LOGIC ? mixed << bits | mixed >> (32 - bits) : own << bits | beside >> (32 - bits);
 }
 
 #endif
