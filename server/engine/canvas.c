@@ -9,24 +9,33 @@ void canvas_clear(struct bitmap *bitmap)
     }
 }
 
-/* OR `height` words into the bitmap from bit (column, row) down. The rows are all inside it. */
-static void add_bits(struct bitmap *bitmap, int64_t column, int64_t row, const uint64_t *bits,
-                     int64_t height)
+/* OR 64 bits into a row of the bitmap from `column` on. */
+static void add_bits(struct bitmap *bitmap, int64_t column, int64_t row, uint64_t bits)
 {
-    uint64_t inside = bits_between(-column, bitmap->width - column);
+    bits &= bits_between(-column, bitmap->width - column);
     unsigned shift = (unsigned)(column & 63);
-    size_t stride = bitmap->stride;
-    if (inside << shift != 0) {
-        uint64_t *words = bitmap_row(bitmap, row) + (column >> 6);
-        for (int64_t i = 0; i < height; i++) {
-            words[(size_t)i * stride] |= (bits[i] & inside) << shift;
-        }
+    uint64_t *words = bitmap_row(bitmap, row);
+    if (bits << shift != 0) {
+        words[column >> 6] |= bits << shift;
     }
-    if (shift != 0 && inside >> (64 - shift) != 0) {
-        uint64_t *words = bitmap_row(bitmap, row) + ((column >> 6) + 1);
-        for (int64_t i = 0; i < height; i++) {
-            words[(size_t)i * stride] |= (bits[i] & inside) >> (64 - shift);
-        }
+    if (bits >> 1 >> (63 - shift) != 0) {
+        words[(column >> 6) + 1] |= bits >> (64 - shift);
+    }
+}
+
+/* Likewise for `height` rows, where `column` starts a word. */
+static void add_words(struct bitmap *bitmap, int64_t column, int64_t row, const uint64_t *rows,
+                      int64_t height)
+{
+    if (column < 0 || column >= bitmap->width) {
+        return;
+    }
+    uint64_t inside = bits_between(0, bitmap->width - column);
+    uint64_t *words = bitmap_row(bitmap, row) + column / 64;
+    size_t stride = bitmap->stride;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < (size_t)height; i++) {
+        words[i * stride] |= rows[i] & inside;
     }
 }
 
@@ -54,31 +63,33 @@ static uint64_t squeezed(uint64_t cells, int64_t head, unsigned zoom)
     return (cells << (64 - head) != 0) | tail << 1;
 }
 
+void canvas_add_row(struct bitmap *bitmap, int64_t x, int64_t y, uint64_t cells)
+{
+    if (cells != 0) {
+        unsigned zoom = bitmap->zoom;
+        int64_t scale = INT64_C(1) << zoom;
+        add_bits(bitmap, (x - bitmap->x) >> zoom, (y - bitmap->y) >> zoom,
+                 squeezed(cells, scale - (x & (scale - 1)), zoom));
+    }
+}
+
 void canvas_add_rows(struct bitmap *bitmap, int64_t x, int64_t y, const uint64_t *rows,
                      int64_t height)
 {
-    unsigned zoom = bitmap->zoom;
-    x -= bitmap->x;
-    y -= bitmap->y;
-    int64_t first = MAX(-y, 0);
-    int64_t end = MIN(height, (bitmap->height << zoom) - y);
-    if (zoom == 0) {
-        if (first < end) {
-            add_bits(bitmap, x, y + first, rows + first, end - first);
-        }
+    int64_t first = MAX(bitmap->y - y, 0);
+    int64_t end = MIN(height, bitmap->y + (bitmap->height << bitmap->zoom) - y);
+    if (bitmap->zoom == 0 && x == canvas_align(bitmap, x) && first < end) {
+        add_words(bitmap, x - bitmap->x, y + first - bitmap->y, rows + first, end - first);
         return;
     }
-    int64_t within = (INT64_C(1) << zoom) - 1;
+    int64_t within = (INT64_C(1) << bitmap->zoom) - 1;
     for (int64_t i = first; i < end;) {
-        int64_t row = (y + i) >> zoom;
+        int64_t top = y + i;
         uint64_t cells = 0;
-        for (int64_t last = MIN(end - 1, ((y + i) | within) - y); i <= last; i++) {
+        for (int64_t last = MIN(end - 1, (top | within) - y); i <= last; i++) {
             cells |= rows[i];
         }
-        if (cells != 0) {
-            uint64_t bits = squeezed(cells, within + 1 - (x & within), zoom);
-            add_bits(bitmap, x >> zoom, row, &bits, 1);
-        }
+        canvas_add_row(bitmap, x, top, cells);
     }
 }
 

@@ -8,9 +8,18 @@
 
 void canvas_clear(struct bitmap *bitmap);
 
-/* Add `height` rows of 64 cells whose top-left is (x, y). */
+/* The left edge, at or before `x`, of 64 cells that fall in one word of the bitmap. */
+static inline int64_t canvas_align(const struct bitmap *bitmap, int64_t x)
+{
+    return x - ((x - bitmap->x) & 63);
+}
+
+/* Add `height` rows of 64 cells whose top-left is (x, y). An aligned `x` is much quicker. */
 void canvas_add_rows(struct bitmap *bitmap, int64_t x, int64_t y, const uint64_t *rows,
                      int64_t height);
+
+/* Add 64 cells from (x, y) rightwards, where the bitmap covers `y`. */
+void canvas_add_row(struct bitmap *bitmap, int64_t x, int64_t y, uint64_t cells);
 
 /* If one bit of the bitmap, or none, stands for all of `extent`, which has live cells, then add
  * them and return true. */

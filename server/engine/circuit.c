@@ -41,7 +41,8 @@ static void tabulate(const struct rule *rule, uint32_t values[2 * NEIGHBOURHOODS
                                         NEIGHBOUR_NW, NEIGHBOUR_NE, NEIGHBOUR_SW, NEIGHBOUR_SE};
     uint8_t neighbourhoods[NEIGHBOURHOODS];
     for (size_t i = 0; i < NEIGHBOURHOODS; i++) {
-        neighbourhoods[i] = i == 0 ? 0 : neighbourhoods[i & (i - 1)] | variables[__builtin_ctzll(i)];
+        neighbourhoods[i] =
+            i == 0 ? 0 : neighbourhoods[i & (i - 1)] | variables[__builtin_ctzll(i)];
         values[2 * i] = rule_next(rule, false, neighbourhoods[i]);
         values[2 * i + 1] = rule_next(rule, true, neighbourhoods[i]);
     }

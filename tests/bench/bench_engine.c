@@ -145,8 +145,8 @@ static void beside_life(struct workload workload, const char *life_rule)
 
 static void bench_soup(void)
 {
-    beside_quicklife((struct workload){"1024^2 soup on the plane", "B3/S23", soup(1024), 10000, 35335},
-                     5);
+    beside_quicklife(
+        (struct workload){"1024^2 soup on the plane", "B3/S23", soup(1024), 10000, 35335}, 5);
 }
 
 static void bench_lidka(void)
@@ -181,22 +181,24 @@ static void bench_breeder(void)
 
 static void bench_grids(void)
 {
-    beside_floor((struct workload){"1024^2 torus", "B3/S23:T1024,1024", soup(1024), 1000, 44845}, 1);
+    beside_floor((struct workload){"1024^2 torus", "B3/S23:T1024,1024", soup(1024), 1000, 44845},
+                 1);
     beside_floor((struct workload){"4096^2 torus", "B3/S23:T4096,4096", soup(4096), 100, 1585872},
                  1);
     beside_floor((struct workload){"1000^2 torus", "B3/S23:T1000,1000", soup(1000), 1000, 0}, 0);
-    beside_floor((struct workload){"1024^2 Klein bottle", "B3/S23:K1024*,1024", soup(1024), 1000, 0},
-                 0);
+    beside_floor(
+        (struct workload){"1024^2 Klein bottle", "B3/S23:K1024*,1024", soup(1024), 1000, 0}, 0);
     beside_floor((struct workload){"12288^2 torus", "B3/S23:T12288,12288", soup(12288), 20, 0}, 0);
 }
 
 /* The runs are short, so that no part of either board falls asleep. */
 static void bench_counts(void)
 {
-    beside_life((struct workload){"Day & Night on a torus", "B3678/S34678:T1024,1024", soup(1024),
-                                  500, 0},
-                "B3/S23:T1024,1024");
-    beside_life((struct workload){"HighLife on the plane", "B36/S23", soup(1024), 300, 0}, "B3/S23");
+    beside_life(
+        (struct workload){"Day & Night on a torus", "B3678/S34678:T1024,1024", soup(1024), 500, 0},
+        "B3/S23:T1024,1024");
+    beside_life((struct workload){"HighLife on the plane", "B36/S23", soup(1024), 300, 0},
+                "B3/S23");
 }
 
 static void bench_tables(void)
@@ -224,7 +226,7 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } groups[] = {
-        {"soup", bench_soup},   {"lidka", bench_lidka},   {"gun", bench_gun},
+        {"soup", bench_soup},       {"lidka", bench_lidka}, {"gun", bench_gun},
         {"breeder", bench_breeder}, {"grids", bench_grids}, {"counts", bench_counts},
         {"tables", bench_tables},
     };

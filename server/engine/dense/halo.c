@@ -11,8 +11,8 @@ struct seam {
     int32_t from, from_step;
     int32_t to, to_step;
     int32_t length;
-    int32_t band, column; /* The patch that it copies. */
-    struct box readers;   /* The cells of the grid that it touches. */
+    int32_t band, column;     /* The patch that it copies. */
+    struct point first, last; /* The ends of the run. */
 };
 
 struct plan {
@@ -36,7 +36,7 @@ static bool extend(struct seam *seam, const struct seam *cell)
         return false;
     }
     seam->length++;
-    seam->readers = box_union(seam->readers, cell->readers);
+    seam->last = cell->last;
     return true;
 }
 
@@ -49,7 +49,6 @@ static bool plan_side(struct plan *plan, struct box side, struct error *err)
     for (int64_t i = 0; i < side.width * side.height; i++) {
         struct point to = {side.x + (side.width > 1 ? i : 0), side.y + (side.width > 1 ? 0 : i)};
         struct point from = {dense->box.x + to.x, dense->box.y + to.y};
-        struct box around = {from.x - 1, from.y - 1, 3, 3};
         if (!grid_resolve(plan->grid, &from)) {
             continue;
         }
@@ -59,7 +58,8 @@ static bool plan_side(struct plan *plan, struct box side, struct error *err)
                             .length = 1,
                             .band = (int32_t)from.y / PATCH_HEIGHT,
                             .column = (int32_t)from.x / PATCH_WIDTH,
-                            .readers = dense_inside(dense, around)};
+                            .first = to,
+                            .last = to};
         if (dense->seam_count > first && extend(&dense->seams[dense->seam_count - 1], &cell)) {
             continue;
         }
@@ -157,7 +157,10 @@ void halo_copy_seams(struct dense *dense)
         }
         bool along_rows = seam->from_step == 1 && seam->to_step == 1;
         if ((along_rows ? copy_words(cells, seam) : copy_bits(cells, seam)) != 0) {
-            dense_make_due(dense, seam->readers);
+            struct extent readers = {MAX(seam->first.x - 1, 0), MAX(seam->first.y - 1, 0),
+                                     MIN(seam->last.x + 1, dense->width - 1),
+                                     MIN(seam->last.y + 1, dense->height - 1)};
+            dense_make_due(dense, extent_box(readers));
         }
     }
 }

@@ -1,30 +1,61 @@
 #include "engine/dense/dense.h"
 
+#include <string.h>
+
 #include "engine/canvas.h"
 
-/* Draw the part of a patch that is in `box`, which is in the grid's coordinates. */
+/* Each draws `part` of a patch, in the grid's coordinates. */
+
+static void draw_cells(const struct dense *dense, struct bitmap *bitmap, struct box part)
+{
+    int64_t end = part.x + part.width;
+    ptrdiff_t stride = dense->stride;
+    const uint64_t *top = dense_row(dense, dense->parity, part.y);
+    for (int64_t x = canvas_align(bitmap, dense->box.x + part.x) - dense->box.x; x < end; x += 64) {
+        uint64_t inside = bits_between(part.x - x, end - x);
+        uint64_t rows[PATCH_HEIGHT];
+        for (int64_t row = 0; row < part.height; row++) {
+            rows[row] = bits_at(top + row * stride, x) & inside;
+        }
+        canvas_add_rows(bitmap, dense->box.x + x, dense->box.y + part.y, rows, part.height);
+    }
+}
+
+/* Rows that share a row of the bitmap are merged first, the whole width of the patch at once. */
+static void draw_zoomed(const struct dense *dense, struct bitmap *bitmap, struct box part)
+{
+    int64_t left = part.x & -PATCH_WIDTH;
+    int64_t within = (INT64_C(1) << bitmap->zoom) - 1;
+    for (int64_t y = part.y; y < part.y + part.height;) {
+        int64_t top = dense->box.y + y;
+        uint64_t merged[PATCH_WORDS] = {0};
+        for (int64_t last = MIN(part.y + part.height - 1, (top | within) - dense->box.y); y <= last;
+             y++) {
+            const uint64_t *words = dense_row(dense, dense->parity, y) + left / 64;
+            for (int i = 0; i < PATCH_WORDS; i++) {
+                merged[i] |= words[i];
+            }
+        }
+        for (int64_t i = 0, x = left; i < PATCH_WORDS; i++, x += 64) {
+            uint64_t cells = merged[i] & bits_between(part.x - x, part.x + part.width - x);
+            canvas_add_row(bitmap, dense->box.x + x, top, cells);
+        }
+    }
+}
+
 static void draw_patch(const struct dense *dense, struct bitmap *bitmap, struct box box, int band,
                        int column)
 {
     struct point corner = {(int64_t)column * PATCH_WIDTH, (int64_t)band * PATCH_HEIGHT};
     struct survey survey = *patch_survey(dense, dense->parity, band, column);
-    if (canvas_add_dot(
+    struct box part =
+        box_intersection(box, extent_box(extent_of_survey(survey, corner.x, corner.y)));
+    if (box_is_empty(part) ||
+        canvas_add_dot(
             bitmap, extent_of_survey(survey, dense->box.x + corner.x, dense->box.y + corner.y))) {
         return;
     }
-    struct box part =
-        box_intersection(box, extent_box(extent_of_survey(survey, corner.x, corner.y)));
-    int64_t end = part.x + part.width;
-    /* Strips start where the bitmap's words do, so that each lands in one of them. */
-    int64_t start = part.x - ((dense->box.x + part.x - bitmap->x) & 63);
-    for (int64_t x = start; x < end && part.width > 0; x += 64) {
-        uint64_t inside = bits_between(part.x - x, end - x);
-        uint64_t rows[PATCH_HEIGHT];
-        for (int64_t row = 0; row < part.height; row++) {
-            rows[row] = bits_at(dense_row(dense, dense->parity, part.y + row), x) & inside;
-        }
-        canvas_add_rows(bitmap, dense->box.x + x, dense->box.y + part.y, rows, part.height);
-    }
+    (bitmap->zoom == 0 ? draw_cells : draw_zoomed)(dense, bitmap, part);
 }
 
 void dense_read(struct backend *backend, struct bitmap *bitmap)
@@ -51,11 +82,15 @@ static bool fill_block(const struct dense *dense, struct box part, struct block 
     int64_t y = block->y - dense->box.y;
     uint64_t inside = bits_between(part.x - x, part.x + part.width - x);
     uint64_t any = 0;
-    for (int64_t row = 0; row < BLOCK_SIDE; row++) {
-        bool wanted = y + row >= part.y && y + row < part.y + part.height;
-        block->rows[row] =
-            wanted ? bits_at(dense_row(dense, dense->parity, y + row), x) & inside : 0;
-        any |= block->rows[row];
+    if (part.height < BLOCK_SIDE) {
+        memset(block->rows, 0, sizeof block->rows);
+    }
+    ptrdiff_t stride = dense->stride;
+    const uint64_t *top = dense_row(dense, dense->parity, part.y);
+    uint64_t *rows = &block->rows[part.y - y];
+    for (int64_t row = 0; row < part.height; row++) {
+        rows[row] = bits_at(top + row * stride, x) & inside;
+        any |= rows[row];
     }
     return any != 0;
 }

@@ -4,8 +4,8 @@
 #include "engine/dense/dense.h"
 
 enum {
-    BATCH_WORK = 2048,
-    PART_WORK = 256, /* Less than two parts is not worth waking another worker for. */
+    BATCH_WORK = 1024,
+    PART_WORK = 128, /* Less than two parts is not worth waking another worker for. */
     WORK_PER_CLOCK_READ = 128,
 };
 

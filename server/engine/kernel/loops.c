@@ -12,12 +12,12 @@
 
 enum { VECTOR_BITS = VECTOR_BYTES * 8 };
 
-#define BY_KIND(loop, circuit, ...) \
+#define BY_KIND(loop, circuit, ...)                                                     \
     ((circuit)->kind == CIRCUIT_LIFE     ? loop(CIRCUIT_LIFE, (circuit), __VA_ARGS__)   \
      : (circuit)->kind == CIRCUIT_COUNTS ? loop(CIRCUIT_COUNTS, (circuit), __VA_ARGS__) \
                                          : loop(CIRCUIT_TABLE, (circuit), __VA_ARGS__))
 
-#define SLIDE_TRIO(first, second, n) \
+#define SLIDE_TRIO(first, second, n)                                                               \
     ((struct trio){SLIDE((first).low, (second).low, n), SLIDE((first).centre, (second).centre, n), \
                    SLIDE((first).high, (second).high, n)})
 
@@ -95,7 +95,7 @@ INLINE void write_tile(unsigned parity, struct tile *tile, const vector next[TIL
 }
 
 INLINE void step_chunks_of(enum circuit_kind kind, const struct circuit *circuit,
-                         struct chunk *const *chunks, size_t count, unsigned parity)
+                           struct chunk *const *chunks, size_t count, unsigned parity)
 {
     struct evolver evolver;
     evolver_init(&evolver, kind, circuit);
@@ -214,10 +214,13 @@ INLINE struct trio row_trio(enum circuit_kind kind, const uint64_t *words)
                    shift_down(centre, load(lanes + sizeof(uint32_t)), 1));
 }
 
-/* The bits of a word that are among the first `width`, which may be any number. */
-INLINE uint64_t width_mask(int width)
+/* The bits of a vector that are among the first `width`, which is positive. */
+INLINE vector width_mask(int width)
 {
-    return width >= 64 ? UINT64_MAX : (UINT64_C(1) << MAX(width, 0)) - 1;
+    static const uint32_t lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    vector lanes = load(lane_numbers);
+    uint32_t full = (uint32_t)width / 32;
+    return (vector)(lanes < full) | ((vector)(lanes == full) & ((1U << width % 32) - 1));
 }
 
 /* Compute a column of a patch, one vector wide, and return the OR of its rows' changes. A `whole`
@@ -230,8 +233,8 @@ INLINE vector step_column(const struct evolver *evolver, enum circuit_kind kind,
     struct trio level = row_trio(kind, from);
     vector change = splat(0);
     int height = whole ? PATCH_HEIGHT : patch.height;
-    _Pragma("GCC unroll 2")
-    for (int row = 0; row < height; row += group) {
+    _Pragma("GCC unroll 2") for (int row = 0; row < height; row += group)
+    {
         struct square squares[TILE_VECTORS];
         vector next[TILE_VECTORS];
         UNROLLED
@@ -265,14 +268,11 @@ INLINE unsigned step_patch_of(enum circuit_kind kind, const struct circuit *circ
     evolver_init(&evolver, kind, circuit);
     unsigned changed = 0;
     for (int x = 0; x < patch.width; x += VECTOR_BITS, from += VECTOR_WORDS, to += VECTOR_WORDS) {
-        word_vector mask = {0};
-        for (int i = 0; i < VECTOR_WORDS && !whole; i++) {
-            mask[i] = width_mask(patch.width - x - 64 * i);
-        }
+        vector mask = width_mask(patch.width - x);
         const uint64_t *last = to + (patch.height - 1) * patch.stride;
         vector top = load(to);
         vector bottom = load(last);
-        vector change = step_column(&evolver, kind, whole, from, to, patch, (vector)mask);
+        vector change = step_column(&evolver, kind, whole, from, to, patch, mask);
         bool left = x == 0 && ((word_vector)change)[0] & 1;
         bool right =
             x + VECTOR_BITS == PATCH_WIDTH && ((word_vector)change)[VECTOR_WORDS - 1] >> 63;
@@ -292,30 +292,66 @@ static unsigned step_patch(const struct circuit *circuit, const uint64_t *from, 
     return BY_KIND(step_patch_of, circuit, false, from, to, patch);
 }
 
-static struct survey survey_patch(const uint64_t *words, struct patch patch)
+enum { COUNT_BITS = 6 }; /* Enough for PATCH_HEIGHT. */
+
+/* For each bit of a vector, count the live cells below it: `counts[k]` is bit k of the count.
+ * Rows go in by pairs, and a carry waits until a second one of its weight comes. */
+INLINE void count_column(const uint64_t *words, struct patch patch, vector counts[COUNT_BITS])
 {
-    struct survey survey = {0};
-    uint32_t rows = 0;
-    for (int x = 0; x < patch.width; x += 64) {
-        uint64_t mask = width_mask(patch.width - x);
+    vector waiting[COUNT_BITS] = {0};
+    UNROLLED
+    for (int pair = 0; pair < PATCH_HEIGHT / 2; pair++, words += 2 * patch.stride) {
+        waiting[0] = 2 * pair < patch.height ? load(words) : splat(0);
+        vector carry = 2 * pair + 1 < patch.height ? load(words + patch.stride) : splat(0);
+        int carries = 1 + __builtin_ctz(~(unsigned)pair);
+        UNROLLED
+        for (int bit = 0; bit < carries; bit++) {
+            struct sum sum = add3(waiting[bit], carry, counts[bit]);
+            counts[bit] = sum.low;
+            carry = sum.high;
+        }
+        waiting[carries] = carry;
+    }
+    counts[COUNT_BITS - 1] = waiting[COUNT_BITS - 1];
+}
+
+/* Add a column of a patch, one vector wide from `x`, to the survey of those left of it. */
+INLINE void survey_column(struct survey *survey, const uint64_t *words, struct patch patch, int x)
+{
+    vector counts[COUNT_BITS] = {0};
+    count_column(words, patch, counts);
+    vector mask = width_mask(patch.width - x);
+    bool any = false;
+    for (int i = 0; i < VECTOR_WORDS && x < patch.width; i++, x += 64) {
         uint64_t columns = 0;
         int population = 0;
-        for (int row = 0; row < patch.height; row++) {
-            uint64_t word = words[row * patch.stride + x / 64] & mask;
-            population += __builtin_popcountll(word);
+        UNROLLED
+        for (int bit = 0; bit < COUNT_BITS; bit++) {
+            uint64_t word = ((word_vector)(counts[bit] & mask))[i];
+            population += __builtin_popcountll(word) << bit;
             columns |= word;
-            rows |= (uint32_t)(word != 0) << row;
         }
         if (columns != 0) {
-            survey.left =
-                survey.population > 0 ? survey.left : (uint16_t)(x + __builtin_ctzll(columns));
-            survey.right = (uint16_t)(x + 63 - __builtin_clzll(columns));
-            survey.population = (uint16_t)(survey.population + population);
+            survey->left = (uint16_t)MIN(survey->left, x + __builtin_ctzll(columns));
+            survey->right = (uint16_t)(x + 63 - __builtin_clzll(columns));
+            survey->population = (uint16_t)(survey->population + population);
+            any = true;
         }
     }
-    if (rows != 0) {
-        survey.top = (uint8_t)__builtin_ctz(rows);
-        survey.bottom = (uint8_t)(31 - __builtin_clz(rows));
+    for (int row = 0; any && row < survey->top; row++) {
+        survey->top = meets(load(words + row * patch.stride), mask) ? (uint8_t)row : survey->top;
+    }
+    for (int row = patch.height - 1; any && row > survey->bottom; row--) {
+        survey->bottom =
+            meets(load(words + row * patch.stride), mask) ? (uint8_t)row : survey->bottom;
+    }
+}
+
+static struct survey survey_patch(const uint64_t *words, struct patch patch)
+{
+    struct survey survey = {.left = PATCH_WIDTH, .top = PATCH_HEIGHT};
+    for (int x = 0; x < patch.width; x += VECTOR_BITS, words += VECTOR_WORDS) {
+        survey_column(&survey, words, patch, x);
     }
     return survey;
 }

@@ -1,10 +1,11 @@
 #include "engine/tiles/tiles.h"
 
+#include <string.h>
+
 #include "engine/canvas.h"
 
 enum { ZOOM_OF_TILE = 5, BLOCK_TILES = BLOCK_SIDE / TILE_SIDE };
 
-#define EVEN_COLUMNS UINT64_C(0x5555555555555555)
 /* The top-left tile of each block of a chunk. */
 #define BLOCK_CORNERS UINT64_C(0x0055005500550055)
 
@@ -19,13 +20,17 @@ static uint64_t tiles_within(struct point corner, struct box box)
     return (columns & TOP_TILES) * LEFT_TILES & rows;
 }
 
-/* The rows of two tiles side by side. */
-static void join_tiles(uint64_t *restrict rows, const uint32_t *restrict left,
-                       const uint32_t *restrict right)
+/* The rows of 64 cells from column `skip` of the first of three tiles side by side. `skip` is
+ * from 1 to TILE_SIDE. It works in halves of words, which every CPU does many at a time. */
+static void join_tiles(uint64_t *restrict rows, const uint32_t *restrict first,
+                       const uint32_t *restrict second, const uint32_t *restrict third, int skip)
 {
-    for (int row = 0; row < TILE_SIDE; row++) {
-        rows[row] = left[row] | (uint64_t)right[row] << TILE_SIDE;
+    uint32_t halves[2 * TILE_SIDE];
+    for (size_t row = 0; row < TILE_SIDE; row++) {
+        halves[2 * row] = first[row] >> 1 >> (skip - 1) | second[row] << (TILE_SIDE - skip);
+        halves[2 * row + 1] = second[row] >> 1 >> (skip - 1) | third[row] << (TILE_SIDE - skip);
     }
+    memcpy(rows, halves, sizeof halves);
 }
 
 struct reading {
@@ -33,23 +38,60 @@ struct reading {
     struct bitmap *bitmap;
 };
 
-/* Draw the tiles that come to one bit each, and return the rest. */
+/* Draw the tiles that come to one bit each, and return the rest. A tile's place is tried first,
+ * because that needs no visit to its memory. */
 static uint64_t draw_dots(struct bitmap *bitmap, const struct chunk *chunk, uint64_t set,
                           unsigned parity)
 {
-    uint64_t rest = 0;
-    for (; set != 0; set &= set - 1) {
-        struct point corner = tile_corner(chunk, first_tile(set), parity);
-        struct extent place = {corner.x, corner.y, corner.x + TILE_SIDE - 1,
-                               corner.y + TILE_SIDE - 1};
-        const struct tile *tile = tile_at(chunk, first_tile(set));
-        /* The place comes first because it needs no visit to the tile's memory. */
-        if (!canvas_add_dot(bitmap, place) &&
-            !canvas_add_dot(bitmap, extent_of_survey(tile->surveys[parity], corner.x, corner.y))) {
-            rest |= set & -set;
+    const struct survey full = {.right = TILE_SIDE - 1, .bottom = TILE_SIDE - 1};
+    for (int round = 0; round < 2; round++) {
+        for (uint64_t rest = set; rest != 0; rest &= rest - 1) {
+            struct point corner = tile_corner(chunk, first_tile(rest), parity);
+            const struct survey *survey = &tile_at(chunk, first_tile(rest))->surveys[parity];
+            if (canvas_add_dot(bitmap,
+                               extent_of_survey(round == 0 ? full : *survey, corner.x, corner.y))) {
+                set ^= rest & -rest;
+            } else {
+                __builtin_prefetch(survey);
+            }
         }
     }
-    return rest;
+    return set;
+}
+
+/* Draw the tiles in strips of 64 cells that line up with the bitmap's words. A strip may take in
+ * parts of other tiles, which does no harm. */
+static void draw_strips(const struct reading *reading, const struct chunk *chunk, uint64_t set)
+{
+    unsigned parity = reading->tiles->parity;
+    for (uint64_t rest = set; rest != 0; rest &= rest - 1) {
+        const uint32_t *rows = tile_at(chunk, first_tile(rest))->rows[parity];
+        __builtin_prefetch(rows);
+        __builtin_prefetch(rows + TILE_SIDE / 2);
+    }
+    struct point corner = tile_corner(chunk, 0, parity);
+    /* Zoomed out, strips gain more from lining up with the tiles. */
+    int64_t lead =
+        reading->bitmap->zoom > 0 ? 0 : corner.x - canvas_align(reading->bitmap, corner.x);
+    int skip = TILE_SIDE - (int)(lead % TILE_SIDE);
+    for (int64_t y = corner.y; set != 0; y += TILE_SIDE, set >>= CHUNK_TILES) {
+        unsigned first = (unsigned)(y - corner.y) / TILE_SIDE * CHUNK_TILES;
+        for (int64_t x = -lead; x < CHUNK_SIDE && (set & TOP_TILES) != 0; x += 64) {
+            if ((set & TOP_TILES &
+                 bits_between(x >> ZOOM_OF_TILE, ((x + 63) >> ZOOM_OF_TILE) + 1)) == 0) {
+                continue;
+            }
+            const uint32_t *three[3];
+            for (int64_t i = 0, column = (x - 1) >> ZOOM_OF_TILE; i < 3; i++, column++) {
+                bool own = column >= 0 && column < CHUNK_TILES;
+                three[i] = (own ? tile_at(chunk, first + (unsigned)column) : reading->tiles->blank)
+                               ->rows[parity];
+            }
+            uint64_t rows[TILE_SIDE];
+            join_tiles(rows, three[0], three[1], three[2], skip);
+            canvas_add_rows(reading->bitmap, corner.x + x, y, rows, TILE_SIDE);
+        }
+    }
 }
 
 static bool draw_chunk(void *context, struct chunk *chunk)
@@ -66,14 +108,7 @@ static bool draw_chunk(void *context, struct chunk *chunk)
     if (bitmap->zoom >= ZOOM_OF_TILE) {
         set = draw_dots(bitmap, chunk, set, parity);
     }
-    for (uint64_t pairs = (set | set >> 1) & EVEN_COLUMNS; pairs != 0; pairs &= pairs - 1) {
-        unsigned index = first_tile(pairs);
-        uint64_t rows[TILE_SIDE];
-        join_tiles(rows, tile_at(chunk, index)->rows[parity],
-                   tile_at(chunk, index + 1)->rows[parity]);
-        struct point corner = tile_corner(chunk, index, parity);
-        canvas_add_rows(bitmap, corner.x, corner.y, rows, TILE_SIDE);
-    }
+    draw_strips(reading, chunk, set);
     return true;
 }
 
@@ -131,31 +166,25 @@ static const uint32_t *rows_at(const struct walk *walk, const struct place *plac
     return tile->rows[walk->tiles->parity];
 }
 
-static void join_odd_tiles(uint64_t *restrict rows, const uint32_t *restrict west,
-                           const uint32_t *restrict left, const uint32_t *restrict right)
-{
-    for (int row = 0; row < TILE_SIDE; row++) {
-        rows[row] = west[row] >> 31 | (uint64_t)left[row] << 1 | (uint64_t)right[row] << 33;
-    }
-}
-
 static void fill_block(const struct walk *walk, const struct place *place, int column, int row,
                        struct block *block)
 {
-    if (walk->tiles->parity == 0) {
-        for (int i = 0; i < BLOCK_TILES; i++) {
-            join_tiles(&block->rows[(size_t)i * TILE_SIDE], rows_at(walk, place, column, row + i),
-                       rows_at(walk, place, column + 1, row + i));
-        }
-        return;
+    int parity = (int)walk->tiles->parity;
+    for (int i = 0; i < BLOCK_TILES; i++) {
+        uint64_t rows[TILE_SIDE];
+        join_tiles(rows, rows_at(walk, place, column - 1, row + i),
+                   rows_at(walk, place, column, row + i), rows_at(walk, place, column + 1, row + i),
+                   TILE_SIDE - parity);
+        size_t first = (size_t)i * TILE_SIDE + (size_t)parity;
+        memcpy(&block->rows[first], rows, (TILE_SIDE - 1) * sizeof *rows);
+        /* With odd cells the very last row is in the next block, and the first comes from above. */
+        block->rows[(first + TILE_SIDE - 1) % BLOCK_SIDE] = rows[TILE_SIDE - 1];
     }
-    uint64_t rows[3 * TILE_SIDE];
-    for (int i = 0; i < 3; i++) {
-        join_odd_tiles(&rows[(size_t)i * TILE_SIDE], rows_at(walk, place, column - 1, row + i - 1),
-                       rows_at(walk, place, column, row + i - 1),
-                       rows_at(walk, place, column + 1, row + i - 1));
+    if (parity == 1) {
+        block->rows[0] = rows_at(walk, place, column - 1, row - 1)[TILE_SIDE - 1] >> 31 |
+                         (uint64_t)rows_at(walk, place, column, row - 1)[TILE_SIDE - 1] << 1 |
+                         (uint64_t)rows_at(walk, place, column + 1, row - 1)[TILE_SIDE - 1] << 33;
     }
-    __builtin_memcpy(block->rows, &rows[TILE_SIDE - 1], sizeof block->rows);
 }
 
 static bool visit_place(const struct walk *walk, const struct place *place, uint64_t set)

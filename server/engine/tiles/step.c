@@ -5,8 +5,8 @@
 
 enum {
     BATCH_CHUNKS = 512,
-    BATCH_WORK = 16384,
-    SPREAD_WORK = 8192, /* Less is not worth waking another worker for. */
+    BATCH_WORK = 8192,
+    SPREAD_WORK = 6144, /* Less is not worth waking another worker for. */
     SPREAD_PARTS = 4,
     WORK_PER_CLOCK_READ = 2048,
     GENERATION_WORK = 2,

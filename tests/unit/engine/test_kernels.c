@@ -1,6 +1,5 @@
 /* Every kernel that this CPU runs, against the naive engine, through seeded random histories of
  * steps, edits and reads. */
-#include <stdio.h>
 #include <string.h>
 
 #include "base/random.h"
