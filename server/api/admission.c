@@ -32,13 +32,13 @@ static bool is_repeated(const struct request *request, const char *name)
 }
 
 /* libmicrohttpd lets these pass, and a proxy might see another end to the request than it does. */
-static bool check_framing(struct request *request, const char *version, struct error *err)
+static bool check_framing(struct request *request, struct error *err)
 {
     bool has_length = request_header(request, "Content-Length") != NULL;
     bool has_host = request_header(request, "Host") != NULL;
     const char *coding = request_header(request, "Transfer-Encoding");
     const char *fault = NULL;
-    if (has_host ? is_repeated(request, "Host") : strcmp(version, MHD_HTTP_VERSION_1_0) != 0) {
+    if (has_host ? is_repeated(request, "Host") : !request->is_http_1_0) {
         fault = "one Host header";
     } else if (has_length && (coding != NULL || is_repeated(request, "Content-Length"))) {
         fault = "one Content-Length or chunked encoding, and not both";
@@ -227,13 +227,13 @@ static bool check_pace(struct request *request, struct error *err)
            client_check(request->connection->client, USAGE_LONG_REQUEST, 0, err) == 0;
 }
 
-bool admission_decide(struct request *request, const char *version, struct error *err)
+bool admission_decide(struct request *request, struct error *err)
 {
     char *query = NULL;
     target_split(request->target, &request->path, &query);
     find_client(request);
     identify(request);
-    if (!check_framing(request, version, err) || !check_site(request, err)) {
+    if (!check_framing(request, err) || !check_site(request, err)) {
         return false;
     }
     if (!connection_admit(request->connection, request->address, request->command.caller.is_admin,

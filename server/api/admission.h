@@ -7,6 +7,6 @@
 /* Find the client, the caller and the route, and check them against the site, the limits on an
  * address and the route's gate. On success without a route, the reply has been made here: it is a
  * redirect, or the answer to OPTIONS. */
-bool admission_decide(struct request *request, const char *version, struct error *err);
+bool admission_decide(struct request *request, struct error *err);
 
 #endif

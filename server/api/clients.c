@@ -104,8 +104,7 @@ struct client *clients_hold(struct clients *clients, struct address address, str
 void clients_sweep(struct clients *clients, uint64_t now_ns)
 {
     pthread_mutex_lock(&clients->lock);
-    LIST_EACH(link, &clients->all)
-    {
+    LIST_EACH (link, &clients->all) {
         struct client *client = CONTAINER_OF(link, struct client, link);
         bool recovered = MAX(client->used[USAGE_REQUEST], client->used[USAGE_NEW_SESSION]) < now_ns;
         if (client->holders == 0 && (recovered || clients->by_address.count > CLIENTS_REMEMBERED)) {

@@ -183,8 +183,7 @@ static void watch_for_hang_up(struct connection *connection)
 
 void connections_tick(struct api *api, uint64_t now_ns)
 {
-    LIST_EACH(link, &api->connections)
-    {
+    LIST_EACH (link, &api->connections) {
         struct connection *connection = CONTAINER_OF(link, struct connection, link);
         if (connection->is_suspended) {
             if (request_tick(connection->request, now_ns) && !connection->is_watched) {

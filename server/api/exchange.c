@@ -1,9 +1,11 @@
 #include "api/exchange.h"
 
 #include <inttypes.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "api/admission.h"
 #include "api/connection.h"
@@ -76,20 +78,25 @@ static enum MHD_Result respond(struct request *request)
         return MHD_YES;
     }
     request->phase = REQUEST_REPLYING;
+    if (request->reply.source == NULL) {
+        /* Its body is held in memory until it has been read. */
+        request->connection->deadline_ns =
+            clock_now_ns() + (uint64_t)request->options->limits.body_ms * NS_PER_MS;
+    }
     /* MHD_NO closes our descriptor without a word, which leaves the socket to its taker. */
     return !request->is_handed_over && reply_send(&request->reply, request->connection->http)
                ? MHD_YES
                : MHD_NO;
 }
 
-static enum MHD_Result take_headers(struct request *request, const char *version)
+static enum MHD_Result take_headers(struct request *request)
 {
     const char *declared = request_header(request, "Content-Length");
     int64_t length = declared == NULL ? 0 : strtoll(declared, NULL, 10);
     request->api->request_count++;
     extend_deadline(request);
     struct error err;
-    if (admission_decide(request, version, &err) && check_length(request, length, &err)) {
+    if (admission_decide(request, &err) && check_length(request, length, &err)) {
         return MHD_YES;
     }
     request->refusal = err;
@@ -156,7 +163,8 @@ enum MHD_Result exchange_continue(void *context, struct MHD_Connection *http, co
     }
     if (request->method[0] == '\0') {
         text_copy(request->method, sizeof request->method, method[0] == '\0' ? "?" : method);
-        return take_headers(request, version);
+        request->is_http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
+        return take_headers(request);
     }
     if (*length > 0) {
         size_t taken = *length;
@@ -164,6 +172,13 @@ enum MHD_Result exchange_continue(void *context, struct MHD_Connection *http, co
         return take_body(request, bytes, taken);
     }
     return respond(request);
+}
+
+/* A log that nobody reads must not stop the daemon. */
+static bool log_has_room(void)
+{
+    struct pollfd log = {.fd = STDERR_FILENO, .events = POLLOUT};
+    return poll(&log, 1, 0) != 0;
 }
 
 static void record(const struct request *request)
@@ -182,6 +197,10 @@ static void record(const struct request *request)
     if (!log_enabled(level)) {
         return;
     }
+    if (!log_has_room()) {
+        request->api->stats.unlogged++;
+        return;
+    }
     /* The query is left out: a key does not belong there, but someone will put one there. */
     char address[ADDRESS_TEXT_SIZE];
     uint64_t took_us = took_ns / 1000;
@@ -194,7 +213,7 @@ static void record(const struct request *request)
         {"code", reply->code, 0},
         {"detail", request->failure.message, 0},
     };
-    size_t left_out = reply->code == NULL ? 2 : !is_fault;
+    size_t left_out = reply->code == NULL ? 2 : !is_fault || request->failure.code == ERR_NONE;
     log_write(level, "request", fields, ARRAY_LEN(fields) - left_out);
 }
 

@@ -48,6 +48,8 @@ static void add_http(struct buffer *out, const struct api *api)
                 (double)api->request_count);
     metrics_add(out, "lifed_http_upload_bytes", "Bodies being received.",
                 (double)api->upload_bytes);
+    metrics_add(out, "lifed_http_requests_unlogged_total",
+                "Requests that a full log had no room for.", (double)stats->unlogged);
     describe(out, "lifed_http_requests_total", "counter", "Requests, by their reply's status.");
     for (unsigned status = 0; status < HTTP_STATUSES; status++) {
         if (stats->requests[status] > 0) {

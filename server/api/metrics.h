@@ -15,6 +15,7 @@ struct http_stats {
     uint64_t requests[HTTP_STATUSES];
     uint64_t durations[DURATION_BUCKETS];
     double total_s;
+    uint64_t unlogged;
 };
 
 void metrics_count_request(struct http_stats *stats, unsigned status, uint64_t took_ns);

@@ -115,8 +115,8 @@ static enum progress write_picture(struct request *request, const struct slice *
     const struct showing *showing = request->scratch;
     struct buffer *out = form_begin_picture(request, showing->form.picture.format);
     enum progress progress = picture_write(showing->picture, out, slice, err);
-    if (progress == PROGRESS_DONE && request->route->body == BODY_JSON) {
-        /* The page shows a hundred of these, and they change only with the program. */
+    if (progress == PROGRESS_DONE && request->route->body != BODY_SMALL_PATTERN) {
+        /* The page shows a hundred of the library's, which change only with the program. */
         reply_header(&request->reply, "Cache-Control", "private, max-age=3600");
     }
     return progress;

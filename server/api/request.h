@@ -38,6 +38,7 @@ struct request {
     const struct api_options *options;
     struct connection *connection;
     char method[16]; /* Empty until the headers are in. */
+    bool is_http_1_0;
     char *target;
     const char *path;
     struct address address; /* The true client's. */

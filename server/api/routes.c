@@ -83,7 +83,9 @@ static bool matches(const char *pattern, const char *path, struct route_match *m
             continue;
         }
         struct span word = {pattern + 1, strchr(pattern, '}')};
-        struct span value = {path, strchrnul(path, span_equals(word, "file") ? '\0' : '/')};
+        /* A label may hold a slash, whose %2F a proxy that strips a prefix has decoded. */
+        bool takes_rest = span_equals(word, "file") || span_equals(word, "label");
+        struct span value = {path, strchrnul(path, takes_rest ? '\0' : '/')};
         if (span_is_empty(value)) {
             return false;
         }

@@ -37,7 +37,7 @@ enum body_kind { BODY_JSON, BODY_PATTERN, BODY_SMALL_PATTERN };
 
 struct route {
     const char *method;
-    /* `{name}` is a session, `{file}` the rest of the path, and any other `{word}` one segment. */
+    /* `{name}` is a session. `{file}` and `{label}` take the rest; other words, one segment. */
     const char *path;
     /* The first step: see request.h. */
     bool (*handle)(struct request *request, struct error *err);

@@ -9,7 +9,7 @@
 static bool is_upgrade(const struct request *request)
 {
     const char *version = request_header(request, "Sec-WebSocket-Version");
-    return strcmp(request->method, "GET") == 0 &&
+    return strcmp(request->method, "GET") == 0 && !request->is_http_1_0 &&
            request_has_token(request, "Upgrade", "websocket") &&
            request_has_token(request, "Connection", "upgrade") && version != NULL &&
            strcmp(version, WEBSOCKET_VERSION) == 0;

@@ -241,6 +241,17 @@ static bool read_edit(struct reading *reading, struct error *err)
     return readers[op](reading, err);
 }
 
+/* A pattern's errors do not know which edit of a list they are about. */
+static void name_the_edit(const char *path, struct error *err)
+{
+    if (strstr(err->message, path) == NULL) {
+        struct error cause = *err;
+        error_set(err, cause.code, "%s: %s", path, cause.message);
+        err->line = cause.line;
+        err->column = cause.column;
+    }
+}
+
 static void summarise(char summary[SUMMARY_SIZE], const char *first, size_t count)
 {
     char others[NAME_SIZE] = "";
@@ -276,6 +287,7 @@ enum progress edits_read(json_t *edits, const struct library *library,
             .library = library, .options = options, .edit = &list->items[index]};
         fields_open(&reading.fields, edit_at(edits, index), path);
         if (!read_edit(&reading, err)) {
+            name_the_edit(path, err);
             return PROGRESS_FAILED;
         }
         if (index == 0) {

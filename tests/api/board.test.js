@@ -133,7 +133,7 @@ describe("a board", () => {
     [{ op: "place" }, 400, "invalid", /pattern and text/],
     [place({ rotate: 45 }), 400, "invalid", /rotate/],
     [{ op: "soup", box: box(0, 0, 2, 2), density: 1.5 }, 400, "invalid", /density/],
-    [{ op: "place", pattern: "glidr" }, 422, "bad_pattern", /glider/],
+    [{ op: "place", pattern: "glidr" }, 422, "bad_pattern", /^edits\[1\]: .*glider/],
     [{ op: "place", text: "<html>" }, 422, "bad_pattern"],
     [place({ x: 2 ** 53 - 1 }), 422, "coordinate_limit"],
     [set([100, 0]), 422, "outside_grid"],

@@ -46,6 +46,11 @@ class Daemon {
     this.data = data ?? mkdtempSync(join(tmpdir(), "lifed-test-"));
   }
 
+  /** The stream of its standard error, which fills `log`. */
+  get stderr() {
+    return this.#child.stderr;
+  }
+
   /** The WebSocket URL of a session. `query` starts with "?". */
   streamUrl(name, query = "") {
     return `${this.url.replace(/^http/, "ws")}api/v1/sessions/${name}/stream${query}`;
