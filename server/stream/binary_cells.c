@@ -30,44 +30,62 @@ size_t binary_count_patches(const struct bitmap *bitmap, const struct bitmap *re
     return count;
 }
 
+/* Nibble n becomes the low half of byte n. */
+static uint64_t spread_nibbles(uint32_t row)
+{
+    uint64_t bits = row;
+    bits = (bits | bits << 16) & UINT64_C(0x0000FFFF0000FFFF);
+    bits = (bits | bits << 8) & UINT64_C(0x00FF00FF00FF00FF);
+    return (bits | bits << 4) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+}
+
+/* Write a strip at `at` and return its end. Every patch is stored, and only one that is not empty
+ * is then passed, since in a soup a branch on that could not be predicted. */
+static uint8_t *write_strip(uint8_t *at, uint32_t upper, uint32_t lower)
+{
+    uint64_t patches = spread_nibbles(upper) | spread_nibbles(lower) << 4;
+    uint8_t *mask_at = at++;
+    unsigned mask = 0;
+#pragma GCC unroll 8
+    for (unsigned patch = 0; patch < PATCHES; patch++, patches >>= 8) {
+        unsigned used = (uint8_t)patches != 0;
+        *at = (uint8_t)patches;
+        at += used;
+        mask |= used << patch;
+    }
+    *mask_at = (uint8_t)mask;
+    return at;
+}
+
 /* Write the block that is bits `shift` and up of `flips`. */
 static void write_block(struct buffer *out, const uint64_t flips[BLOCK_ROWS], unsigned shift)
 {
     uint8_t bytes[1 + STRIPS * (1 + PATCHES)];
-    size_t length = 1;
-    unsigned strips = 0;
+    uint8_t *at = bytes + 1;
+    unsigned mask = 0;
     for (size_t strip = 0; strip < STRIPS; strip++) {
         uint32_t upper = (uint32_t)(flips[2 * strip] >> shift);
         uint32_t lower = (uint32_t)(flips[2 * strip + 1] >> shift);
-        uint64_t used = used_nibbles(upper | lower);
-        if (used == 0) {
-            continue;
+        if ((upper | lower) != 0) {
+            mask |= 1U << strip;
+            at = write_strip(at, upper, lower);
         }
-        strips |= 1U << strip;
-        size_t mask_at = length++;
-        unsigned patches = 0;
-        for (; used != 0; used &= used - 1) {
-            int column = __builtin_ctzll(used);
-            patches |= 1U << column / 4;
-            bytes[length++] = (uint8_t)((upper >> column & 15) | (lower >> column & 15) << 4);
-        }
-        bytes[mask_at] = (uint8_t)patches;
     }
-    bytes[0] = (uint8_t)strips;
-    buffer_add(out, bytes, length);
+    bytes[0] = (uint8_t)mask;
+    buffer_add(out, bytes, (size_t)(at - bytes));
 }
 
 /* Fill `flips` with one word of each row from `top`, and return them all ORed together. */
 static uint64_t gather(const struct bitmap *bitmap, const struct bitmap *reference, int64_t top,
                        size_t word, uint64_t flips[BLOCK_ROWS])
 {
+    size_t rows = (size_t)MIN(bitmap->height - top, BLOCK_ROWS);
+    size_t stride = bitmap->stride;
+    const uint64_t *words = bitmap_row(bitmap, top) + word;
+    const uint64_t *others = reference == NULL ? NULL : bitmap_row(reference, top) + word;
     uint64_t any = 0;
-    for (int64_t i = 0; i < BLOCK_ROWS; i++) {
-        flips[i] = 0;
-        if (top + i < bitmap->height) {
-            size_t at = (size_t)(top + i) * bitmap->stride + word;
-            flips[i] = bitmap->words[at] ^ (reference == NULL ? 0 : reference->words[at]);
-        }
+    for (size_t i = 0; i < rows; i++) {
+        flips[i] = words[i * stride] ^ (others == NULL ? 0 : others[i * stride]);
         any |= flips[i];
     }
     return any;
@@ -79,8 +97,8 @@ void binary_write_cells(struct buffer *out, const struct bitmap *bitmap,
     size_t across = (size_t)(bitmap->width + BLOCK_COLUMNS - 1) / BLOCK_COLUMNS;
     size_t passed = 0; /* Blocks up to the last one that was written. */
     for (int64_t top = 0; top < bitmap->height; top += BLOCK_ROWS) {
+        uint64_t flips[BLOCK_ROWS] = {0}; /* Rows below the bitmap stay so. */
         for (size_t word = 0; word < bitmap->stride; word++) {
-            uint64_t flips[BLOCK_ROWS];
             uint64_t any = gather(bitmap, reference, top, word, flips);
             for (unsigned half = 0; half < 2; half++, any >>= BLOCK_COLUMNS) {
                 if ((uint32_t)any != 0) {

@@ -73,9 +73,10 @@ function flipBlock(bytes, at, words, corner, stride) {
   for (let strips = bytes[at++]; strips > 0; strips &= strips - 1) {
     let top = 0;
     let bottom = 0;
-    for (let patches = bytes[at++]; patches > 0; patches &= patches - 1) {
-      const shift = 4 * (31 - Math.clz32(patches & -patches));
-      const patch = bytes[at++];
+    // No branch asks whether a patch is there: in a soup it could not be predicted.
+    for (let shift = 0, patches = bytes[at++]; shift < 32; shift += 4, patches >>= 1) {
+      const patch = bytes[at] & -(patches & 1);
+      at += patches & 1;
       top |= (patch & 15) << shift;
       bottom |= (patch >> 4) << shift;
     }

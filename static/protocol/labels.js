@@ -42,7 +42,8 @@ export class Labels {
  * @param {number} length
  */
 function wrapped(place, start, length) {
-  return place - Math.floor((place - start) / length) * length;
+  const inside = place >= start && place < start + length;
+  return inside ? place : place - Math.floor((place - start) / length) * length;
 }
 
 /** Follows the structures from one key frame to the next. Each frame rewrites the whole list. */
@@ -104,17 +105,19 @@ export class LabelReader {
       throw new RangeError("the frame keeps a structure that was never sent");
     }
     made.reserve(count);
+    const { id, since, x, y, shape } = made;
+    const { id: heldId, since: heldSince, x: heldX, y: heldY, shape: heldShape } = held;
     let to = made.count;
     for (let from = this.#passed; from < end; from++, to++) {
-      const course = held.shape[from].aim(elapsed);
-      made.id[to] = held.id[from];
-      made.since[to] = held.since[from];
-      made.shape[to] = course.shape;
-      made.x[to] = held.x[from] + course.x;
-      made.y[to] = held.y[from] + course.y;
-      if (torus !== null && (course.x !== 0 || course.y !== 0)) {
-        made.x[to] = wrapped(made.x[to], torus.x, torus.width);
-        made.y[to] = wrapped(made.y[to], torus.y, torus.height);
+      const course = heldShape[from].aim(elapsed);
+      id[to] = heldId[from];
+      since[to] = heldSince[from];
+      shape[to] = course.shape;
+      x[to] = heldX[from] + course.x;
+      y[to] = heldY[from] + course.y;
+      if (torus !== null) {
+        x[to] = wrapped(x[to], torus.x, torus.width);
+        y[to] = wrapped(y[to], torus.y, torus.height);
       }
     }
     made.count = to;

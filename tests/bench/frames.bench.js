@@ -50,9 +50,10 @@ async function decoding(daemon) {
     const ours = await best(10, () => {
       const decoder = new FrameDecoder();
       decoder.decode(messages[0]);
-      const started = performance.now();
+      const started = process.cpuUsage();
       messages.slice(1).forEach((bytes) => decoder.decode(bytes));
-      return (performance.now() - started) / (messages.length - 1);
+      const { user, system } = process.cpuUsage(started);
+      return (user + system) / 1000 / (messages.length - 1);
     });
     const labels = viewer.board.labels?.count ?? "no";
     report(`decode 1920x1080 at ${generation}, ${labels} labels`, { ours, unit: "ms", atMost: 2 });
