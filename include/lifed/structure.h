@@ -29,9 +29,25 @@ struct object {
     struct species *counted;    /* The recognizer's own. NULL if the object is not counted. */
 };
 
-const struct object *object_ref(const struct object *object);
+/* For the two below, which are inline because most objects are not counted. */
+void object_count_reference(struct species *species);
+void object_drop_reference(struct species *species);
+
+static inline const struct object *object_ref(const struct object *object)
+{
+    if (object->counted != NULL) {
+        object_count_reference(object->counted);
+    }
+    return object;
+}
+
 /* NULL is allowed. */
-void object_unref(const struct object *object);
+static inline void object_unref(const struct object *object)
+{
+    if (object != NULL && object->counted != NULL) {
+        object_drop_reference(object->counted);
+    }
+}
 
 /* "still_life", "oscillator", "spaceship" or "gun". */
 const char *object_kind_name(enum object_kind kind);

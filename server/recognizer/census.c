@@ -142,10 +142,11 @@ static bool count_objects(const struct tracker *tracker, struct box box, struct 
     census->population = population_in(&tracker->sheet, box);
     census->unlabelled = census->population;
     for (size_t i = 0; i < tracker->labels.count; i++) {
-        const struct structure *label = &tracker->labels.items[i];
-        if (label->object != NULL && tracker_touches(tracker, label, box)) {
-            census->unlabelled -= cells_in(&tracker->sheet, label, box);
-            if (!tally_add(tally, label->object, err)) {
+        struct structure label;
+        labels_get(&tracker->labels, &tracker->sheet, i, &label);
+        if (label.object != NULL && tracker_touches(tracker, &label, box)) {
+            census->unlabelled -= cells_in(&tracker->sheet, &label, box);
+            if (!tally_add(tally, label.object, err)) {
                 return false;
             }
         }

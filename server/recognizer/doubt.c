@@ -11,7 +11,7 @@ enum {
     LONG_REACH = 8,
     COURSE_CELLS = 64,
     COURSE_GENERATIONS = 256,
-    LOOK_WORK = 12,
+    LOOK_WORK = 30,
 };
 
 /* Whether the structure, whose cells these are, forms a bond within its period. */

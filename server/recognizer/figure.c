@@ -8,12 +8,6 @@
 /* The room that figure_make_room() leaves on each side. */
 enum { ROOM = (FIGURE_SIDE - OBJECT_SIDE_MAX) / 2 };
 
-static int row_last(row_bits bits)
-{
-    return bits >> 64 != 0 ? 127 - __builtin_clzll((uint64_t)(bits >> 64))
-                           : 63 - __builtin_clzll((uint64_t)bits);
-}
-
 /* Move the cells right, or left if `columns` is negative. */
 static row_bits row_shifted(row_bits bits, int64_t columns)
 {
@@ -79,20 +73,44 @@ bool figure_has(const struct figure *figure, int64_t x, int64_t y)
            (figure_row(figure, (int)(y - figure->y)) >> (x - figure->x) & 1);
 }
 
-/* Add the cells (x + i, y) for each set bit i. */
-static void add_bits(struct figure *figure, int64_t x, int64_t y, uint64_t bits)
+void figure_set(struct figure *figure, int64_t x, int64_t y)
 {
-    int64_t row = y - figure->y;
-    row_bits placed = row_shifted(bits, x - figure->x);
-    if (placed != 0 && row >= 0 && row < FIGURE_SIDE) {
-        figure_open(figure, (int)row, (int)row + 1);
-        figure->rows[row] |= placed;
+    int row = (int)(y - figure->y);
+    figure_open(figure, row, row + 1);
+    figure->rows[row] |= (row_bits)1 << (x - figure->x);
+}
+
+/* Draw a bitmap as it stands, with its top-left at this column and row of the frame. */
+static void draw_upright(struct figure *figure, const struct bitmap *bitmap, int64_t column,
+                         int64_t top)
+{
+    for (int64_t row = MAX(top, figure->top); row < MIN(top + bitmap->height, figure->bottom);
+         row++) {
+        const uint64_t *words = bitmap_row(bitmap, row - top);
+        for (size_t word = 0; word < bitmap->stride; word++) {
+            figure->rows[row] |= row_shifted(words[word], column + (int64_t)word * 64);
+        }
     }
 }
 
-void figure_set(struct figure *figure, int64_t x, int64_t y)
+/* Draw a bitmap, turned, with its first bit at `origin` in the frame. */
+static void draw_turned(struct figure *figure, const struct bitmap *bitmap, unsigned orientation,
+                        struct point origin)
 {
-    add_bits(figure, x, y, 1);
+    struct point across = point_oriented((struct point){1, 0}, orientation);
+    struct point down = point_oriented((struct point){0, 1}, orientation);
+    for (int64_t y = 0; y < bitmap->height; y++) {
+        for (size_t word = 0; word < bitmap->stride; word++) {
+            for (uint64_t bits = bitmap_row(bitmap, y)[word]; bits != 0; bits &= bits - 1) {
+                int64_t x = (int64_t)word * 64 + __builtin_ctzll(bits);
+                uint64_t column = (uint64_t)(origin.x + x * across.x + y * down.x);
+                uint64_t row = (uint64_t)(origin.y + x * across.y + y * down.y);
+                if ((column | row) < FIGURE_SIDE) {
+                    figure->rows[row] |= (row_bits)1 << column;
+                }
+            }
+        }
+    }
 }
 
 /* Draw a bitmap, turned, with the top-left of the result at (x, y). */
@@ -101,21 +119,18 @@ static void draw_bitmap(struct figure *figure, const struct bitmap *bitmap, unsi
 {
     struct box turned =
         box_oriented((struct box){0, 0, bitmap->width, bitmap->height}, orientation);
-    for (int64_t row = 0; row < bitmap->height; row++) {
-        for (size_t word = 0; word < bitmap->stride; word++) {
-            uint64_t bits = bitmap_row(bitmap, row)[word];
-            int64_t left = (int64_t)word * 64;
-            if (orientation == 0) {
-                add_bits(figure, x + left, y + row, bits);
-                continue;
-            }
-            for (; bits != 0; bits &= bits - 1) {
-                struct point cell =
-                    point_oriented((struct point){left + __builtin_ctzll(bits), row}, orientation);
-                figure_set(figure, x + cell.x - turned.x, y + cell.y - turned.y);
-            }
-        }
+    struct point corner = {x - figure->x, y - figure->y};
+    if (corner.y >= FIGURE_SIDE || corner.y + turned.height <= 0) {
+        return;
     }
+    figure_open(figure, (int)MAX(corner.y, 0), (int)MIN(corner.y + turned.height, FIGURE_SIDE));
+    if (orientation == 0) {
+        draw_upright(figure, bitmap, corner.x, corner.y);
+    } else {
+        draw_turned(figure, bitmap, orientation,
+                    (struct point){corner.x - turned.x, corner.y - turned.y});
+    }
+    figure_trim(figure);
 }
 
 void figure_draw(struct figure *figure, const struct structure *structure)
@@ -198,8 +213,10 @@ int64_t figure_population(const struct figure *figure)
 {
     int64_t population = 0;
     for (int row = figure->top; row < figure->bottom; row++) {
-        population += __builtin_popcountll((uint64_t)figure->rows[row]) +
-                      __builtin_popcountll((uint64_t)(figure->rows[row] >> 64));
+        uint64_t left = (uint64_t)figure->rows[row];
+        uint64_t right = (uint64_t)(figure->rows[row] >> 64);
+        population += __builtin_popcountll(left | right);
+        population += (left & right) == 0 ? 0 : __builtin_popcountll(left & right);
     }
     return population;
 }
@@ -223,6 +240,21 @@ void figure_reframe(struct figure *figure, int64_t x, int64_t y)
         }
     }
     figure_trim(figure);
+}
+
+void figure_transpose(struct figure *to, const struct figure *from)
+{
+    struct box bounds = figure_bounds(from);
+    figure_start(to, from->y, from->x);
+    if (!box_is_empty(bounds)) {
+        figure_open(to, (int)(bounds.x - from->x), (int)(bounds.x + bounds.width - from->x));
+    }
+    for (int row = from->top; row < from->bottom; row++) {
+        row_bits column = (row_bits)1 << row;
+        for (row_bits bits = from->rows[row]; bits != 0; bits &= bits - 1) {
+            to->rows[row_first(bits)] |= column;
+        }
+    }
 }
 
 bool figure_make_room(struct figure *figure, struct box bounds)

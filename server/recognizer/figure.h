@@ -42,11 +42,17 @@ static inline row_bits figure_halo(const struct figure *figure, int row)
                       figure_row(figure, row + 1));
 }
 
-/* The leftmost cell of a row that has one. */
+/* The leftmost and the rightmost cell of a row that has one. */
 static inline int row_first(row_bits bits)
 {
     return (uint64_t)bits != 0 ? __builtin_ctzll((uint64_t)bits)
                                : 64 + __builtin_ctzll((uint64_t)(bits >> 64));
+}
+
+static inline int row_last(row_bits bits)
+{
+    return bits >> 64 != 0 ? 127 - __builtin_clzll((uint64_t)(bits >> 64))
+                           : 63 - __builtin_clzll((uint64_t)bits);
 }
 
 static inline bool figure_is_empty(const struct figure *figure)
@@ -75,9 +81,11 @@ void figure_trim(struct figure *figure);
 /* The copy has the frame of `from`. */
 void figure_copy(struct figure *to, const struct figure *from);
 
-/* Cells are named by their place on the board. Those outside the frame are dropped. */
+/* Cells are named by their place on the board. */
 bool figure_has(const struct figure *figure, int64_t x, int64_t y);
+/* The cell lies in the frame. */
 void figure_set(struct figure *figure, int64_t x, int64_t y);
+/* Cells outside the frame are dropped. */
 void figure_draw(struct figure *figure, const struct structure *structure);
 
 /* Start the figure around a structure, and draw it. */
@@ -99,6 +107,9 @@ struct point figure_first(const struct figure *figure);
 
 /* Move the frame to (x, y), while the cells stay where they are on the board. */
 void figure_reframe(struct figure *figure, int64_t x, int64_t y);
+
+/* Swap x and y, of the cells and of the frame. */
+void figure_transpose(struct figure *to, const struct figure *from);
 
 /* Move the frame, if need be, so that it has room all round the cells, whose bounds are given.
  * False if they span more than OBJECT_SIDE_MAX. */

@@ -1,6 +1,6 @@
 /* A match gets the id of the label that, left alone since the last look, would now be that match.
  *
- * A match remembers its label. For a still life or an oscillator of period 2 that is proof enough,
+ * The match of a still life or of an oscillator of period 2 remembers its label. That is proof enough,
  * as long as the label has lasted: it has been seen in every look, and is the same in all
  * generations of the match's parity. The other matches are strangers. They are put in a hash table,
  * in which the labels that nobody has claimed seek themselves. */
@@ -35,7 +35,7 @@ void labels_clear(struct labels *labels)
         object_unref(labels->items[i].object);
     }
     budget_release(labels->items);
-    budget_release(labels->states);
+    budget_release(labels->notes);
     *labels = (struct labels){.budget = labels->budget, .last_id = labels->last_id};
 }
 
@@ -48,11 +48,12 @@ static bool resize(struct labels *labels, size_t capacity, struct error *err)
         return false;
     }
     labels->items = items;
-    uint8_t *states = budget_resize(labels->budget, labels->states, capacity, 1, err);
-    if (states == NULL) {
+    struct label_note *notes =
+        budget_resize(labels->budget, labels->notes, capacity, sizeof *notes, err);
+    if (notes == NULL) {
         return false;
     }
-    labels->states = states;
+    labels->notes = notes;
     labels->capacity = capacity;
     return true;
 }
@@ -62,9 +63,9 @@ static void compact(struct labels *labels, const struct sheet *sheet)
 {
     size_t kept = 0;
     for (size_t i = 0; i < labels->count; i++) {
-        if (labels->states[i] != LABEL_HOLE) {
+        if (labels->notes[i].state != LABEL_HOLE) {
             labels->items[kept] = labels->items[i];
-            labels->states[kept++] = LABEL_UNCLAIMED;
+            labels->notes[kept++] = labels->notes[i];
         }
     }
     labels->count = kept;
@@ -77,23 +78,40 @@ static void compact(struct labels *labels, const struct sheet *sheet)
     }
 }
 
-static void claim_or_enlist(struct update *update, const struct tile *tile, struct match *match)
+static bool is_resting(const struct object *object)
 {
-    struct labels *labels = update->labels;
-    const struct object *object = match->object;
-    if (match->label == 0 || labels->states[match->label - 1] == LABEL_HOLE || object->period > 2 ||
-        object->kind == KIND_SPACESHIP) {
-        match->label = 0;
-        update->strangers[update->count++] = (struct stranger){match, tile};
-        return;
+    return object->period <= 2 && object->kind != KIND_SPACESHIP;
+}
+
+static void store(struct labels *labels, size_t index, struct structure label, int64_t generation)
+{
+    struct label_note note = {.state = LABEL_UNCLAIMED};
+    if (label.object->period == 2 && is_resting(label.object)) {
+        struct structure other = structure_after(&label, 1);
+        int64_t sign = generation & 1 ? -1 : 1;
+        note.phase_flip = 1;
+        note.dx = (int8_t)(sign * (other.x - label.x));
+        note.dy = (int8_t)(sign * (other.y - label.y));
+        label = generation & 1 ? other : label;
     }
-    labels->states[match->label - 1] = LABEL_CLAIMED;
-    if (object->period == 2) {
-        struct structure *label = &labels->items[match->label - 1];
-        struct structure now = sheet_place(update->sheet, tile, match);
-        label->x = now.x;
-        label->y = now.y;
-        label->phase = now.phase;
+    labels->items[index] = label;
+    labels->notes[index] = note;
+}
+
+static void claim_or_enlist(struct update *update, const struct tile *tile, unsigned origins)
+{
+    struct label_note *notes = update->labels->notes;
+    const struct layer *layer = sheet_layer(update->sheet, tile);
+    for (size_t i = 0, count = layer->count; i < count; i++) {
+        struct match *match = &layer->matches[i];
+        if (match->hidden || !(origins & ORIGIN_BIT(match->origin))) {
+            match->hidden = false;
+        } else if (match->label != 0 && notes[match->label - 1].state != LABEL_HOLE) {
+            notes[match->label - 1].state = LABEL_CLAIMED;
+        } else {
+            match->label = 0;
+            update->strangers[update->count++] = (struct stranger){match, tile};
+        }
     }
 }
 
@@ -105,9 +123,7 @@ static struct structure place_of(const struct update *update, size_t stranger)
 
 static size_t first_slot(const struct update *update, const struct structure *structure)
 {
-    uint64_t place = (uint64_t)structure->x * UINT64_C(0x9E3779B97F4A7C15) +
-                     (uint64_t)structure->y * UINT64_C(0xC2B2AE3D27D4EB4F);
-    return ((place ^ place >> 32) * UINT64_C(0xBF58476D1CE4E5B9) >> 32) & update->slot_mask;
+    return point_hash((struct point){structure->x, structure->y}) & update->slot_mask;
 }
 
 static void file_strangers(struct update *update)
@@ -127,22 +143,27 @@ static void file_strangers(struct update *update)
 }
 
 /* Move a label on to the stranger that it has become, or drop it. */
-static void follow(struct update *update, size_t index, int64_t generations)
+static void follow(struct update *update, size_t index, int64_t generation)
 {
     struct labels *labels = update->labels;
-    struct structure *label = &labels->items[index];
-    *label = sheet_wrapped(update->sheet, structure_after(label, generations));
-    size_t slot = first_slot(update, label);
+    struct structure label;
+    labels_get(labels, update->sheet, index, &label);
+    bool resting = is_resting(label.object);
+    label = sheet_wrapped(update->sheet, structure_after(&label, generation - labels->generation));
+    size_t slot = first_slot(update, &label);
     for (; update->slots[slot] != 0; slot = (slot + 1) & update->slot_mask) {
         struct structure place = place_of(update, update->slots[slot] - 1);
-        if (structure_same_place(&place, label)) {
+        if (structure_same_place(&place, &label)) {
             update->strangers[update->slots[slot] - 1].match->label = (uint32_t)index + 1;
+            if (!resting) {
+                labels->items[index] = label;
+            }
             return;
         }
     }
-    object_unref(label->object);
-    label->object = NULL;
-    labels->states[index] = LABEL_HOLE;
+    object_unref(label.object);
+    labels->items[index].object = NULL;
+    labels->notes[index].state = LABEL_HOLE;
     labels->holes++;
 }
 
@@ -156,34 +177,26 @@ static void label_the_new(struct update *update, int64_t generation)
             label.id = ++labels->last_id;
             label.since = generation;
             (void)object_ref(label.object);
-            labels->items[labels->count] = label;
-            labels->states[labels->count++] = LABEL_UNCLAIMED;
+            store(labels, labels->count++, label, generation);
             match->label = (uint32_t)labels->count;
         }
+        match->label = is_resting(match->object) ? match->label : 0;
     }
 }
 
 static void assign(struct update *update, unsigned origins, int64_t generation)
 {
     struct labels *labels = update->labels;
-    const struct sheet *sheet = update->sheet;
-    for (size_t t = 0; t < sheet->count; t++) {
-        struct layer *layer = sheet_layer(sheet, sheet->tiles[t]);
-        for (size_t i = 0; i < layer->count; i++) {
-            struct match *match = &layer->matches[i];
-            if (match->hidden) {
-                match->hidden = false;
-            } else if (origins & ORIGIN_BIT(match->origin)) {
-                claim_or_enlist(update, sheet->tiles[t], match);
-            }
-        }
+    for (size_t t = 0; t < update->sheet->count; t++) {
+        claim_or_enlist(update, update->sheet->tiles[t], origins);
     }
     file_strangers(update);
-    for (size_t i = 0; i < labels->count; i++) {
-        if (labels->states[i] == LABEL_UNCLAIMED) {
-            follow(update, i, generation - labels->generation);
+    struct label_note *notes = labels->notes;
+    for (size_t i = 0, count = labels->count; i < count; i++) {
+        if (notes[i].state == LABEL_UNCLAIMED) {
+            follow(update, i, generation);
         }
-        labels->states[i] = labels->states[i] == LABEL_HOLE ? LABEL_HOLE : LABEL_UNCLAIMED;
+        notes[i].state = notes[i].state == LABEL_HOLE ? LABEL_HOLE : LABEL_UNCLAIMED;
     }
     label_the_new(update, generation);
     labels->generation = generation;

@@ -5,7 +5,7 @@
 
 #include "base/macros.h"
 
-enum { SMALL_SIDE = PATCH_SIDE - 2 * SHAPE_MARGIN, SLOTS_MIN = 64 };
+enum { SMALL_SIDE = PATCH_SIDE - 2 * SHAPE_MARGIN, SMALL_AREA = SMALL_SIDE * SMALL_SIDE, RARE_ENOUGH = 14, SLOTS_MIN = 64 };
 
 void lexicon_free(struct lexicon *lexicon)
 {
@@ -59,27 +59,24 @@ bool lexicon_reserve(struct lexicon *lexicon, size_t shapes, struct error *err)
 
 /* What the shapes of one phase have in common. It lies with the top-left of its bounds at 0, 0. */
 struct portrait {
-    struct figure island; /* The one under which it is filed. */
-    struct box island_bounds;
+    struct figure island;     /* The one under which it is filed. */
+    struct figure transposed; /* The same with x and y swapped. */
     bool compound;
     struct point probes[SHAPE_PROBES];
 };
 
-static int64_t distance(struct point a, struct point b)
-{
-    return MAX(llabs(a.x - b.x), llabs(a.y - b.y));
-}
-
-/* Probe the two cells of the other islands that are nearest to ours, and their last. */
+/* Probe the two cells of `others` that are nearest to the island, and their last. */
 static void choose_probes(struct portrait *portrait, const struct figure *others)
 {
-    struct box bounds = portrait->island_bounds;
+    struct box bounds = figure_bounds(&portrait->island);
     struct point middle = {bounds.x + bounds.width / 2, bounds.y + bounds.height / 2};
     int64_t nearest[2] = {INT64_MAX, INT64_MAX};
     for (int row = others->top; row < others->bottom; row++) {
-        for (row_bits bits = others->rows[row]; bits != 0; bits &= bits - 1) {
-            struct point cell = {others->x + row_first(bits), others->y + row};
-            int64_t away = distance(cell, middle);
+        int64_t y = others->y + row;
+        row_bits bits = llabs(y - middle.y) < nearest[1] ? others->rows[row] : 0;
+        for (; bits != 0; bits &= bits - 1) {
+            struct point cell = {others->x + row_first(bits), y};
+            int64_t away = MAX(llabs(cell.x - middle.x), llabs(y - middle.y));
             if (away < nearest[0]) {
                 portrait->probes[1] = nearest[0] == INT64_MAX ? cell : portrait->probes[0];
                 portrait->probes[0] = cell;
@@ -89,12 +86,25 @@ static void choose_probes(struct portrait *portrait, const struct figure *others
                 portrait->probes[1] = cell;
                 nearest[1] = away;
             }
-            portrait->probes[2] = cell;
         }
     }
+    portrait->probes[2] = (struct point){others->x + row_last(others->rows[others->bottom - 1]),
+                                         others->y + others->bottom - 1};
 }
 
-static void portray(struct portrait *portrait, const struct object *object, int32_t phase)
+/* How seldom boards should show the island: larger ones are rarer, but ash is everywhere. */
+static int64_t rarity(const struct lexicon *lexicon, const struct figure *island,
+                      int64_t population)
+{
+    if (population > SMALL_AREA) {
+        return population;
+    }
+    uint64_t key = lexicon_key(island, row_first(island->rows[island->top]), island->top);
+    return lexicon_slot(lexicon, key)->is_object ? population - SMALL_AREA : population;
+}
+
+static void portray(struct portrait *portrait, const struct lexicon *lexicon,
+                    const struct object *object, int32_t phase)
 {
     struct figure cells;
     struct figure rest;
@@ -102,52 +112,67 @@ static void portray(struct portrait *portrait, const struct object *object, int3
     figure_of_structure(&cells, &(struct structure){.object = object, .phase = phase});
     figure_copy(&rest, &cells);
     figure_start(&portrait->island, cells.x, cells.y);
-    int64_t largest = 0;
-    for (int64_t left = object->phases[phase].population; left > largest;) {
+    int64_t rarest = INT64_MIN;
+    for (int64_t left = object->phases[phase].population; left > MAX(rarest, 0) && rarest < RARE_ENOUGH;) {
         figure_island(&island, &rest, figure_first(&rest));
         figure_remove(&rest, &island);
         int64_t population = figure_population(&island);
         left -= population;
-        if (population > largest) {
-            largest = population;
+        int64_t score = population > rarest ? rarity(lexicon, &island, population) : rarest;
+        if (score > rarest) {
+            rarest = score;
             figure_copy(&portrait->island, &island);
         }
     }
-    portrait->island_bounds = figure_bounds(&portrait->island);
-    portrait->compound = largest < object->phases[phase].population;
+    figure_transpose(&portrait->transposed, &portrait->island);
+    portrait->compound = !figure_contains(&portrait->island, &cells);
     if (portrait->compound) {
         figure_remove(&cells, &portrait->island);
     }
     choose_probes(portrait, &cells);
 }
 
-/* The island's cells in the patch about the first of them, after a turn; and that cell. */
-static uint64_t turned_key(const struct figure *island, unsigned orientation, struct point *anchor)
+/* The key of the island after a turn, and its anchor. */
+static uint64_t turned_key(const struct portrait *portrait, unsigned orientation,
+                           struct point *anchor)
 {
-    uint64_t patch = 0;
-    *anchor = (struct point){INT64_MAX, INT64_MAX};
-    for (int pass = 0; pass < 2; pass++) {
-        for (int row = island->top; row < island->bottom; row++) {
-            for (row_bits bits = island->rows[row]; bits != 0; bits &= bits - 1) {
-                struct point cell = point_oriented(
-                    (struct point){island->x + row_first(bits), island->y + row}, orientation);
-                if (cell.y < anchor->y || (cell.y == anchor->y && cell.x < anchor->x)) {
-                    *anchor = cell;
-                }
-                uint64_t column = (uint64_t)(cell.x - anchor->x + KEY_ANCHOR_COLUMN);
-                uint64_t down = (uint64_t)(cell.y - anchor->y);
-                if (pass == 1 && column < PATCH_SIDE && down < PATCH_SIDE) {
-                    patch |= UINT64_C(1) << (down * PATCH_SIDE + column);
-                }
-            }
-        }
-    }
-    return patch_flood(1U << KEY_ANCHOR_COLUMN, patch);
+    const struct figure *island =
+        orientation & ORIENT_SWAP ? &portrait->transposed : &portrait->island;
+    bool flip_x = orientation & ORIENT_FLIP_X;
+    bool flip_y = orientation & ORIENT_FLIP_Y;
+    int row = flip_y ? island->bottom - 1 : island->top;
+    int column = flip_x ? row_last(island->rows[row]) : row_first(island->rows[row]);
+    *anchor = point_oriented((struct point){island->x + column, island->y + row},
+                             orientation & ~(unsigned)ORIENT_SWAP);
+    uint64_t patch =
+        patch_at(island, column - (flip_x ? PATCH_SIDE - 1 - KEY_ANCHOR_COLUMN : KEY_ANCHOR_COLUMN),
+                 flip_y ? row - (PATCH_SIDE - 1) : row);
+    patch = flip_y ? __builtin_bswap64(patch) : patch;
+    return patch_flood(1U << KEY_ANCHOR_COLUMN, flip_x ? patch_mirrored(patch) : patch);
 }
 
 static struct offset offset_from(struct point anchor, struct point to)
 {
     return (struct offset){(int8_t)(to.x - anchor.x), (int8_t)(to.y - anchor.y)};
+}
+
+static void file_last_shape(struct lexicon *lexicon, uint64_t key)
+{
+    struct lexicon_slot *slot = lexicon_slot(lexicon, key);
+    struct shape *shape = &lexicon->shapes[lexicon->count - 1];
+    slot->key = key;
+    slot->is_object |= !shape->compound;
+    uint32_t *link = &slot->first;
+    while (*link != 0) {
+        struct shape *first = &lexicon->shapes[*link - 1];
+        if (first->probes[0].x == shape->probes[0].x && first->probes[0].y == shape->probes[0].y) {
+            shape->next_alike = first->next_alike;
+            link = &first->next_alike;
+            break;
+        }
+        link = &first->next_group;
+    }
+    *link = (uint32_t)lexicon->count;
 }
 
 static void add_shape(struct lexicon *lexicon, const struct portrait *portrait,
@@ -157,16 +182,13 @@ static void add_shape(struct lexicon *lexicon, const struct portrait *portrait,
     struct box turned =
         box_oriented((struct box){0, 0, bitmap->width, bitmap->height}, pose->orientation);
     struct point anchor;
-    uint64_t key = turned_key(&portrait->island, pose->orientation, &anchor);
-    struct lexicon_slot *slot = lexicon_slot(lexicon, key);
+    uint64_t key = turned_key(portrait, pose->orientation, &anchor);
     struct shape *shape = &lexicon->shapes[lexicon->count++];
     *shape = (struct shape){.object = pose->object,
-                            .next = slot->first,
                             .phase = (uint16_t)pose->phase,
                             .orientation = pose->orientation,
                             .compound = portrait->compound,
                             .corner = offset_from(anchor, (struct point){turned.x, turned.y})};
-    *slot = (struct lexicon_slot){key, (uint32_t)lexicon->count};
     for (size_t i = 0; i < SHAPE_PROBES; i++) {
         shape->probes[i] =
             offset_from(anchor, point_oriented(portrait->probes[i], pose->orientation));
@@ -177,6 +199,7 @@ static void add_shape(struct lexicon *lexicon, const struct portrait *portrait,
         figure_draw(&cells, pose);
         shape->patch = patch_at(&cells, 0, 0);
     }
+    file_last_shape(lexicon, key);
 }
 
 void lexicon_add(struct lexicon *lexicon, const struct species *species)
@@ -185,7 +208,7 @@ void lexicon_add(struct lexicon *lexicon, const struct species *species)
     struct structure pose = {.object = &species->object};
     for (; pose.phase < species->object.period; pose.phase++) {
         struct portrait portrait;
-        portray(&portrait, pose.object, pose.phase);
+        portray(&portrait, lexicon, pose.object, pose.phase);
         for (unsigned rest = species->orientations; rest != 0; rest &= rest - 1) {
             pose.orientation = (uint8_t)__builtin_ctz(rest);
             add_shape(lexicon, &portrait, &pose);
@@ -193,24 +216,39 @@ void lexicon_add(struct lexicon *lexicon, const struct species *species)
     }
 }
 
+/* Whether one of a group of shapes, anchored at `anchor`, is the figure. */
+static bool find_in_group(const struct lexicon *lexicon, const struct shape *shape,
+                          struct point anchor, const struct figure *figure, struct structure *found)
+{
+    if (!figure_has(figure, anchor.x + shape->probes[0].x, anchor.y + shape->probes[0].y)) {
+        return false;
+    }
+    struct box bounds = figure_bounds(figure);
+    struct figure cells;
+    for (; shape != NULL; shape = lexicon_next(lexicon, shape->next_alike)) {
+        struct structure placed = shape_at(shape, anchor.x, anchor.y);
+        if (box_equal(structure_box(&placed), bounds)) {
+            figure_of_structure(&cells, &placed);
+            if (figure_same_shape(&cells, figure)) {
+                *found = placed;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool lexicon_find(const struct lexicon *lexicon, const struct figure *figure,
                   struct structure *found)
 {
-    struct box bounds = figure_bounds(figure);
-    struct figure cells;
     for (int row = figure->top; row < figure->bottom; row++) {
         row_bits anchors = lexicon_anchors(figure_row(figure, row - 1), figure->rows[row]);
         for (; anchors != 0; anchors &= anchors - 1) {
             int column = row_first(anchors);
-            const struct shape *shape = lexicon_first(lexicon, lexicon_key(figure, column, row));
-            for (; shape != NULL; shape = lexicon_next(lexicon, shape->next)) {
-                struct structure placed = shape_at(shape, figure->x + column, figure->y + row);
-                if (!box_equal(structure_box(&placed), bounds)) {
-                    continue;
-                }
-                figure_of_structure(&cells, &placed);
-                if (figure_same_shape(&cells, figure)) {
-                    *found = placed;
+            struct point anchor = {figure->x + column, figure->y + row};
+            const struct shape *group = lexicon_first(lexicon, lexicon_key(figure, column, row));
+            for (; group != NULL; group = lexicon_next(lexicon, group->next_group)) {
+                if (find_in_group(lexicon, group, anchor, figure, found)) {
                     return true;
                 }
             }

@@ -1,13 +1,14 @@
 /* An index of objects by what they look like, in every phase and orientation.
  *
- * Each such shape is filed under one of its islands. Its anchor is that island's first cell in
+ * Each such shape is filed under its rarest island. Its anchor is that island's first cell in
  * reading order, and its key is as much of the island as a patch about the anchor holds:
  *
  *     . . . A . . . .      The anchor A has no live neighbour before it, so a few operations find
  *     . . . . o . . .      every place on a board that could be one. A shape that is present has
  *     . . o o o . . .      nothing touching it, so the board gives the same key there.
  *
- * Shapes that share a key are told apart by probes: a few more cells that must be alive. */
+ * Shapes that share a key are told apart by probes: a few more cells that must be alive. Hundreds
+ * may share a key, so they are grouped by their first probe. */
 #ifndef LIFED_RECOGNIZER_LEXICON_H
 #define LIFED_RECOGNIZER_LEXICON_H
 
@@ -33,7 +34,9 @@ struct offset {
 struct shape {
     const struct object *object;
     uint64_t patch; /* Its cells, SHAPE_MARGIN from the top and the left; 0 if they do not fit. */
-    uint32_t next;  /* One more than the index of the next shape with its key, or 0. */
+    /* Links are one more than an index, or 0. */
+    uint32_t next_alike; /* A shape with the same key and the same first probe. */
+    uint32_t next_group; /* In the first of such a group: the first of another with that key. */
     uint16_t phase;
     uint8_t orientation;
     bool compound;                      /* It has more than one island. */
@@ -44,6 +47,7 @@ struct shape {
 struct lexicon_slot {
     uint64_t key; /* 0 in a free slot. */
     uint32_t first;
+    bool is_object; /* Some shape with this key has no other island. */
 };
 
 /* Start from `{.budget = budget}`. It borrows its objects. */
@@ -97,7 +101,7 @@ static inline const struct shape *lexicon_next(const struct lexicon *lexicon, ui
     return link == 0 ? NULL : &lexicon->shapes[link - 1];
 }
 
-/* The first shape with this key, or NULL. lexicon_next() of its `next` gives the others. */
+/* The first shape with this key, or NULL. lexicon_next() follows its links. */
 static inline const struct shape *lexicon_first(const struct lexicon *lexicon, uint64_t key)
 {
     return lexicon->count == 0 ? NULL : lexicon_next(lexicon, lexicon_slot(lexicon, key)->first);

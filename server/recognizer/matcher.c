@@ -12,7 +12,7 @@ struct scan {
     struct sheet *sheet;
     const struct tile *tile;
     const struct vocabulary *vocabulary;
-    struct figure cells; /* Within a spot of every anchor. */
+    struct figure cells; /* Within a spot of every anchor. All those rows are open. */
     int column, row;     /* The anchor, in the frame. */
     uint64_t far_sighted;
 };
@@ -23,12 +23,12 @@ static void look_far(struct scan *scan)
     scan->far_sighted |= UINT64_C(1) << spot;
 }
 
-static bool probe(struct scan *scan, struct offset offset)
+static inline bool probe(struct scan *scan, struct offset offset)
 {
     int column = scan->column + offset.x;
     int row = scan->row + offset.y;
     if (abs(offset.x) <= SPOT_SIDE && abs(offset.y) <= SPOT_SIDE) {
-        return figure_row(&scan->cells, row) >> column & 1;
+        return row_octet(&scan->cells.rows[row], (unsigned)column) & 1;
     }
     look_far(scan);
     struct point cell =
@@ -54,6 +54,7 @@ static enum bond patch_bond(const struct law *law, uint64_t part, uint64_t rest)
     return closest;
 }
 
+/* The shape's first probe is alive. */
 static enum presence presence_of_shape(struct scan *scan, const struct shape *shape)
 {
     const struct law *law = scan->vocabulary->law;
@@ -67,7 +68,7 @@ static enum presence presence_of_shape(struct scan *scan, const struct shape *sh
             return bond == BOND_NONE ? PRESENCE_FREE : PRESENCE_NONE;
         }
     }
-    for (size_t i = 0; i < SHAPE_PROBES; i++) {
+    for (size_t i = 1; i < SHAPE_PROBES; i++) {
         if (!probe(scan, shape->probes[i])) {
             return PRESENCE_NONE;
         }
@@ -91,11 +92,10 @@ static enum origin origin_of(const struct vocabulary *vocabulary, const struct l
     return lexicon == vocabulary->named || plain ? ORIGIN_LEXICON : ORIGIN_MEMORY;
 }
 
-static bool match_key(struct scan *scan, const struct lexicon *lexicon, uint64_t key,
-                      struct error *err)
+static bool match_group(struct scan *scan, const struct lexicon *lexicon, const struct shape *shape,
+                        struct error *err)
 {
-    const struct shape *shape = lexicon == NULL ? NULL : lexicon_first(lexicon, key);
-    for (; shape != NULL; shape = lexicon_next(lexicon, shape->next)) {
+    for (; shape != NULL; shape = lexicon_next(lexicon, shape->next_alike)) {
         enum presence presence = presence_of_shape(scan, shape);
         if (presence == PRESENCE_NONE) {
             continue;
@@ -112,14 +112,23 @@ static bool match_key(struct scan *scan, const struct lexicon *lexicon, uint64_t
     return true;
 }
 
+static inline bool match_key(struct scan *scan, const struct lexicon *lexicon, uint64_t key,
+                             struct error *err)
+{
+    const struct shape *group = lexicon == NULL ? NULL : lexicon_first(lexicon, key);
+    for (; group != NULL; group = lexicon_next(lexicon, group->next_group)) {
+        if (probe(scan, group->probes[0]) && !match_group(scan, lexicon, group, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* The columns of a tile that lie under a row of spots. */
 static uint64_t columns_of(uint64_t spots)
 {
-    uint64_t columns = 0;
-    for (spots &= UINT8_MAX; spots != 0; spots &= spots - 1) {
-        columns |= (uint64_t)UINT8_MAX << SPOT_SIDE * __builtin_ctzll(spots);
-    }
-    return columns;
+    uint64_t own_bits = (spots & UINT8_MAX) * PATCH_LEFT_COLUMN & UINT64_C(0x8040201008040201);
+    return ((own_bits + ~PATCH_RIGHT_COLUMN) >> 7 & PATCH_LEFT_COLUMN) * UINT8_MAX;
 }
 
 /* The spots that are next to a seam. */
@@ -149,7 +158,7 @@ static bool scan_band(struct scan *scan, int band, uint64_t columns, struct erro
         }
         scan->row = INSET + row;
         row_bits all =
-            lexicon_anchors(figure_row(&scan->cells, scan->row - 1), scan->cells.rows[scan->row]);
+            lexicon_anchors(scan->cells.rows[scan->row - 1], scan->cells.rows[scan->row]);
         uint64_t anchors = (uint64_t)(all >> INSET) & own[row] & columns;
         for (; anchors != 0; anchors &= anchors - 1) {
             scan->column = INSET + __builtin_ctzll(anchors);
@@ -183,9 +192,10 @@ bool matcher_scan(struct sheet *sheet, const struct tile *tile, uint64_t spots,
                       TILE_SIDE - __builtin_clzll(columns) - left, bottom - top};
     figure_start(&scan.cells, tile->at.x - INSET, tile->at.y - INSET);
     sheet_read(sheet, box_grown(box_intersection(box, sheet->bounds), SPOT_SIDE), &scan.cells);
+    figure_open(&scan.cells, INSET + top - SPOT_SIDE, INSET + bottom + SPOT_SIDE);
 
     for (int band = top; band < bottom; band += SPOT_SIDE) {
-        if (!scan_band(&scan, band, columns_of(spots >> band), err)) {
+        if ((uint8_t)(spots >> band) != 0 && !scan_band(&scan, band, columns_of(spots >> band), err)) {
             return false;
         }
     }

@@ -12,12 +12,28 @@ enum { PATCH_SIDE = 8 };
 #define PATCH_LEFT_COLUMN UINT64_C(0x0101010101010101)
 #define PATCH_RIGHT_COLUMN (PATCH_LEFT_COLUMN << 7)
 
-/* The patch whose top-left is at this column and row of the frame. The column is not negative. */
+/* Eight cells of a row. Two bytes are quicker to load than a row is to shift. */
+static inline uint64_t row_octet(const row_bits *row, unsigned column)
+{
+    const uint8_t *bytes = (const uint8_t *)row;
+    unsigned order = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof *row - 1 : 0;
+    unsigned pair = bytes[(column / 8) ^ order] | (unsigned)bytes[((column + 7) / 8) ^ order] << 8;
+    return (uint8_t)(pair >> column % 8);
+}
+
+/* The patch whose top-left is at this column and row. Its columns all lie in the frame. */
 static inline uint64_t patch_at(const struct figure *figure, int column, int row)
 {
     uint64_t patch = 0;
+    if (row >= figure->top && row + PATCH_SIDE <= figure->bottom) {
+#pragma GCC unroll 8
+        for (int i = 0; i < PATCH_SIDE; i++) {
+            patch |= row_octet(&figure->rows[row + i], (unsigned)column) << i * PATCH_SIDE;
+        }
+        return patch;
+    }
     for (int at = MAX(row, figure->top); at < MIN(row + PATCH_SIDE, figure->bottom); at++) {
-        patch |= (uint64_t)(uint8_t)(figure->rows[at] >> column) << (at - row) * PATCH_SIDE;
+        patch |= row_octet(&figure->rows[at], (unsigned)column) << (at - row) * PATCH_SIDE;
     }
     return patch;
 }
@@ -46,6 +62,14 @@ static inline uint64_t patch_flood(uint64_t part, uint64_t whole)
         part = patch_halo(before) & whole;
     }
     return part;
+}
+
+/* With left and right exchanged. */
+static inline uint64_t patch_mirrored(uint64_t patch)
+{
+    patch = (patch & 0x55 * PATCH_LEFT_COLUMN) << 1 | (patch >> 1 & 0x55 * PATCH_LEFT_COLUMN);
+    patch = (patch & 0x33 * PATCH_LEFT_COLUMN) << 2 | (patch >> 2 & 0x33 * PATCH_LEFT_COLUMN);
+    return (patch & 0x0F * PATCH_LEFT_COLUMN) << 4 | (patch >> 4 & 0x0F * PATCH_LEFT_COLUMN);
 }
 
 /* The three by three cells about a bit that is not on the patch's edge, as law.h numbers them. */

@@ -39,7 +39,7 @@ void rivals_hide(struct sheet *sheet, unsigned origins)
 {
     for (size_t t = 0; t < sheet->count; t++) {
         struct layer *layer = sheet_layer(sheet, sheet->tiles[t]);
-        for (size_t i = 0; i < layer->count; i++) {
+        for (size_t i = 0; layer->has_compound && i < layer->count; i++) {
             struct match *match = &layer->matches[i];
             if (match->compound && (origins & ORIGIN_BIT(match->origin))) {
                 contend(sheet, sheet->tiles[t], match, origins);

@@ -2,17 +2,6 @@
 
 #include "base/macros.h"
 
-static struct point tile_corner(struct point cell)
-{
-    return (struct point){cell.x & -TILE_SIDE, cell.y & -TILE_SIDE};
-}
-
-struct tile *sheet_tile(const struct sheet *sheet, struct point cell)
-{
-    struct point corner = tile_corner(cell);
-    return map_get(&sheet->by_place, &corner, sizeof corner);
-}
-
 struct tile_walk tile_walk_start(const struct sheet *sheet, struct box box)
 {
     return (struct tile_walk){.sheet = sheet, .box = box, .piece = {box.x, box.y, 0, 0}};
@@ -33,7 +22,7 @@ const struct tile *tile_walk_next(struct tile_walk *walk)
             return NULL;
         }
         struct point cell = sheet_wrap(sheet, (struct point){piece->x, piece->y});
-        struct point corner = tile_corner(cell);
+        struct point corner = {cell.x & -TILE_SIDE, cell.y & -TILE_SIDE};
         struct point stop = {corner.x + TILE_SIDE, corner.y + TILE_SIDE};
         if (sheet->wraps) {
             stop.x = MIN(stop.x, sheet->bounds.x + sheet->bounds.width);
@@ -50,6 +39,25 @@ const struct tile *tile_walk_next(struct tile_walk *walk)
     }
 }
 
+/* Add some columns of a tile's rows, moved right by `shift` or left if it is negative. */
+static void add_rows(row_bits *to, const uint64_t *from, int count, uint64_t columns, int shift)
+{
+    if (shift < 0) {
+        for (int i = 0; i < count; i++) {
+            to[i] |= (from[i] & columns) >> -shift;
+        }
+    } else if (shift < 64) {
+        uint64_t factor = UINT64_C(1) << shift;
+        for (int i = 0; i < count; i++) {
+            to[i] |= (row_bits)(from[i] & columns) * factor;
+        }
+    } else {
+        for (int i = 0; i < count; i++) {
+            to[i] |= (row_bits)((from[i] & columns) << (shift - 64)) << 64;
+        }
+    }
+}
+
 void sheet_read(const struct sheet *sheet, struct box box, struct figure *figure)
 {
     box = box_intersection(box, figure_frame(figure));
@@ -57,15 +65,12 @@ void sheet_read(const struct sheet *sheet, struct box box, struct figure *figure
     struct tile_walk walk = tile_walk_start(sheet, box);
     for (const struct tile *tile; (tile = tile_walk_next(&walk)) != NULL;) {
         const uint64_t *rows = sheet_layer(sheet, tile)->rows + (walk.piece.y - walk.corner.y);
-        int skipped = (int)(walk.piece.x - walk.corner.x);
-        uint64_t mask = UINT64_MAX >> (TILE_SIDE - walk.piece.width);
-        int column = (int)(walk.piece.x - figure->x);
         int top = (int)(walk.piece.y - figure->y);
-        int height = (int)walk.piece.height;
-        figure_open(figure, top, top + height);
-        for (int i = 0; i < height; i++) {
-            figure->rows[top + i] |= (row_bits)(rows[i] >> skipped & mask) << column;
-        }
+        uint64_t columns = UINT64_MAX >> (TILE_SIDE - walk.piece.width)
+                                             << (walk.piece.x - walk.corner.x);
+        figure_open(figure, top, top + (int)walk.piece.height);
+        add_rows(figure->rows + top, rows, (int)walk.piece.height, columns,
+                 (int)(walk.corner.x - figure->x));
     }
     figure_trim(figure);
 }
@@ -161,6 +166,7 @@ bool sheet_add_match(struct sheet *sheet, const struct tile *tile,
                                                     .width = (uint8_t)box.width,
                                                     .height = (uint8_t)box.height,
                                                     .compound = compound};
+    layer->has_compound |= compound;
     sheet->widest = MAX(sheet->widest, (int)MAX(box.width, box.height));
     return true;
 }
@@ -168,11 +174,15 @@ bool sheet_add_match(struct sheet *sheet, const struct tile *tile,
 void layer_drop_matches(struct layer *layer, unsigned origins, uint64_t spots)
 {
     size_t kept = 0;
+    bool has_compound = false;
     for (size_t i = 0; i < layer->count; i++) {
         struct match match = layer->matches[i];
         int spot = match.row / SPOT_SIDE * SPOT_SIDE + match.column / SPOT_SIDE;
+        bool keep = !(origins >> match.origin & spots >> spot & 1);
         layer->matches[kept] = match;
-        kept += !(origins >> match.origin & spots >> spot & 1);
+        kept += keep;
+        has_compound |= keep & match.compound;
     }
+    layer->has_compound = has_compound;
     layer->count = kept;
 }

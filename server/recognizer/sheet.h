@@ -13,7 +13,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/map.h"
 #include "lifed/board.h"
 #include "recognizer/figure.h"
 #include "recognizer/species.h"
@@ -34,7 +33,7 @@ enum origin {
 /* A shape that is present. It belongs to the tile of one of its cells, its anchor. */
 struct match {
     const struct object *object;
-    uint32_t label; /* One more than the index of the label that it last had, or 0. */
+    uint32_t label; /* For labels.c. 0 in a new match. */
     uint16_t phase;
     uint8_t orientation, origin;
     uint8_t column, row; /* Of the anchor, in the tile. */
@@ -45,30 +44,32 @@ struct match {
 };
 
 struct layer {
-    uint64_t rows[TILE_SIDE];
     uint64_t stale;
     uint64_t far_sighted; /* Spots whose matches depend on cells beyond the next spot. */
     uint32_t lesson;      /* The identifier's, when the layer was last matched. */
     uint8_t surveyed;     /* A bit for each pass that has found nothing since it changed. */
+    bool has_compound;
     struct match *matches;
     size_t count, capacity;
+    uint64_t rows[TILE_SIDE];
 };
 
 struct tile {
     struct point at;
+    struct tile *next; /* In its bucket. */
     struct layer *layers[2];
     uint64_t look; /* The last that copied it. */
     bool wanted;   /* Near a box that was asked for, and not just in the margin round that. */
 };
 
-/* Start from `{.budget = budget, .by_place.budget = budget}`. */
+/* Start from `{.budget = budget}`. */
 struct sheet {
     struct budget *budget;
     struct grid grid;
     struct box bounds; /* Of the grid. */
     bool wraps;
-    struct map by_place;
     struct tile **tiles; /* Each has cells in its present layer. */
+    struct tile **buckets; /* By place. As many as `capacity`, which is a power of two. */
     size_t count, capacity;
     uint64_t look;
     unsigned parity;
@@ -105,8 +106,30 @@ static inline struct point sheet_wrap(const struct sheet *sheet, struct point ce
     return cell;
 }
 
+static inline uint64_t point_hash(struct point point)
+{
+    uint64_t sum = (uint64_t)point.x * UINT64_C(0x9E3779B97F4A7C15) +
+                   (uint64_t)point.y * UINT64_C(0xC2B2AE3D27D4EB4F);
+    return (sum ^ sum >> 32) * UINT64_C(0xBF58476D1CE4E5B9) >> 32;
+}
+
+/* The link to the tile with this top-left, or the NULL link where it belongs. There are buckets. */
+static inline struct tile **sheet_link(const struct sheet *sheet, struct point at)
+{
+    struct tile **link = &sheet->buckets[point_hash(at) & (sheet->capacity - 1)];
+    while (*link != NULL && ((*link)->at.x != at.x || (*link)->at.y != at.y)) {
+        link = &(*link)->next;
+    }
+    return link;
+}
+
 /* The tile that has this cell of the grid, or NULL. */
-struct tile *sheet_tile(const struct sheet *sheet, struct point cell);
+static inline struct tile *sheet_tile(const struct sheet *sheet, struct point cell)
+{
+    return sheet->capacity == 0
+               ? NULL
+               : *sheet_link(sheet, (struct point){cell.x & -TILE_SIDE, cell.y & -TILE_SIDE});
+}
 
 /* Replace the figure's cells with those of `box` that lie in its frame. */
 void sheet_read(const struct sheet *sheet, struct box box, struct figure *figure);

@@ -31,12 +31,11 @@ void sheet_reset(struct sheet *sheet, const struct grid *grid)
         tile_free(sheet->tiles[i]);
     }
     budget_release(sheet->tiles);
-    map_free(&sheet->by_place);
+    budget_release(sheet->buckets);
     *sheet = (struct sheet){.budget = sheet->budget,
                             .grid = *grid,
                             .bounds = grid_box(grid),
                             .wraps = grid_is_plain_torus(grid),
-                            .by_place = sheet->by_place,
                             .changed = {true, true}};
 }
 
@@ -96,25 +95,42 @@ static bool too_large(struct error *err)
                 "and height");
 }
 
-static struct tile *add_tile(struct sheet *sheet, struct point at, struct error *err)
+static bool grow_tables(struct sheet *sheet, struct error *err)
 {
-    if (sheet->count == TILES_MAX) {
-        (void)too_large(err);
-        return NULL;
-    }
-    struct tile **tiles = budget_grow(sheet->budget, sheet->tiles, &sheet->capacity,
-                                      sheet->count + 1, sizeof(struct tile *), err);
+    size_t capacity = MAX(2 * sheet->capacity, 8);
+    struct tile **tiles =
+        budget_resize(sheet->budget, sheet->tiles, capacity, sizeof(struct tile *), err);
     if (tiles == NULL) {
-        return NULL;
+        return false;
     }
     sheet->tiles = tiles;
-    struct tile *tile = budget_alloc(sheet->budget, 1, sizeof *tile, err);
-    if (tile == NULL) {
+    struct tile **buckets = budget_alloc(sheet->budget, capacity, sizeof(struct tile *), err);
+    if (buckets == NULL) {
+        return false;
+    }
+    budget_release(sheet->buckets);
+    sheet->buckets = buckets;
+    sheet->capacity = capacity;
+    for (size_t i = 0; i < sheet->count; i++) {
+        tiles[i]->next = NULL;
+        *sheet_link(sheet, tiles[i]->at) = tiles[i];
+    }
+    return true;
+}
+
+static struct tile *add_tile(struct sheet *sheet, struct point at, struct error *err)
+{
+    if ((sheet->count == TILES_MAX && !too_large(err)) ||
+        (sheet->count == sheet->capacity && !grow_tables(sheet, err))) {
         return NULL;
     }
-    tile->at = at;
-    tiles[sheet->count++] = tile;
-    return map_put(&sheet->by_place, &tile->at, sizeof tile->at, tile, err) ? tile : NULL;
+    struct tile *tile = budget_alloc(sheet->budget, 1, sizeof *tile, err);
+    if (tile != NULL) {
+        tile->at = at;
+        sheet->tiles[sheet->count++] = tile;
+        *sheet_link(sheet, at) = tile;
+    }
+    return tile;
 }
 
 /* A box of the grid, in the up to four pieces into which the seams of a torus cut it. */
@@ -168,10 +184,9 @@ static bool copy_block(void *context, const struct block *block, struct error *e
         }
     }
     tile->look = sheet->look;
-    uint64_t spots = differing_spots((*layer)->rows, block->rows);
-    if (spots != 0) {
+    if (memcmp((*layer)->rows, block->rows, sizeof block->rows) != 0) {
+        note_change(sheet, tile, sheet->parity, differing_spots((*layer)->rows, block->rows));
         memcpy((*layer)->rows, block->rows, sizeof block->rows);
-        note_change(sheet, tile, sheet->parity, spots);
     }
     return true;
 }
@@ -216,7 +231,7 @@ static void drop_unseen_tiles(struct sheet *sheet)
                             differing_spots(tile->layers[parity]->rows, empty));
             }
         }
-        (void)map_remove(&sheet->by_place, &tile->at, sizeof tile->at);
+        *sheet_link(sheet, tile->at) = tile->next;
         tile_free(tile);
     }
     sheet->count = kept;

@@ -2,19 +2,15 @@
 
 #include "recognizer/species.h"
 
-const struct object *object_ref(const struct object *object)
+void object_count_reference(struct species *species)
 {
-    if (object->counted != NULL) {
-        atomic_fetch_add_explicit(&object->counted->references, 1, memory_order_relaxed);
-    }
-    return object;
+    atomic_fetch_add_explicit(&species->references, 1, memory_order_relaxed);
 }
 
-void object_unref(const struct object *object)
+void object_drop_reference(struct species *species)
 {
-    if (object != NULL && object->counted != NULL &&
-        atomic_fetch_sub(&object->counted->references, 1) == 1) {
-        budget_release(object->counted);
+    if (atomic_fetch_sub(&species->references, 1) == 1) {
+        budget_release(species);
     }
 }
 

@@ -26,9 +26,9 @@ static const struct terms {
     int64_t wage, wage_for_a_tile; /* Of EFFORT_QUICK, for each look. */
     int64_t savings_max;
 } terms[PASSES] = {
-    [PASS_ALONE] = {200000000, 500, 10, 20000},
-    [PASS_TOGETHER] = {300000000, 300, 5, 100000},
-    [PASS_DOUBTS] = {40000000, 400, 5, 50000},
+    [PASS_ALONE] = {200000000, 400, 6, 20000},
+    [PASS_TOGETHER] = {300000000, 200, 3, 50000},
+    [PASS_DOUBTS] = {40000000, 400, 3, 20000},
 };
 
 void survey_init(struct survey *survey, struct sheet *sheet, struct identifier *identifier)
@@ -102,7 +102,7 @@ static bool start_visit(struct survey *survey, const struct tile *tile, struct e
     if (!exact) {
         visit->origins = ~0U;
     } else {
-        visit->origins = visit->pass == PASS_ALONE ? ORIGIN_BIT(ORIGIN_LEXICON) : ORIGINS_SURE;
+        visit->origins = ~ORIGIN_BIT(ORIGIN_MEMORY);
     }
     survey->visiting = true;
     survey->found_before = survey->trials.found;

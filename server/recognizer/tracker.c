@@ -32,7 +32,7 @@ struct tracker *tracker_new(const struct catalogue *catalogue, struct budget *bu
     if (tracker != NULL) {
         tracker->catalogue = catalogue;
         tracker->budget = budget;
-        tracker->sheet = (struct sheet){.budget = budget, .by_place.budget = budget};
+        tracker->sheet = (struct sheet){.budget = budget};
         tracker->labels.budget = budget;
         survey_init(&tracker->survey, &tracker->sheet, &tracker->identifier);
         struct rule life = rule_life();
@@ -180,8 +180,7 @@ bool tracker_is_exact(const struct tracker *tracker)
     return tracker->stage == STAGE_DONE && tracker->exact[tracker->sheet.parity];
 }
 
-bool tracker_touches(const struct tracker *tracker, const struct structure *structure,
-                     struct box box)
+bool tracker_touches(const struct tracker *tracker, const struct structure *structure, struct box box)
 {
     struct box bounds = structure_box(structure);
     struct box grid = tracker->sheet.bounds;
@@ -208,28 +207,32 @@ bool tracker_list(struct tracker *tracker, const struct structure_filter *filter
 {
     const struct labels *labels = &tracker->labels;
     struct box box = box_intersection(filter->box, tracker->sheet.bounds);
-    size_t room = MIN(filter->limit, labels->count - labels->holes);
-    struct structures list = {.items = budget_resize(budget, NULL, room, sizeof *list.items, err)};
-    if (list.items == NULL) {
+    /* One past the limit shows that there are more. */
+    size_t room = MIN(filter->limit, labels->count - labels->holes) + 1;
+    struct structure *items = budget_resize(budget, NULL, room, sizeof *items, err);
+    if (items == NULL) {
         return false;
     }
-    for (size_t i = 0; i < labels->count && !list.truncated; i++) {
-        const struct structure *label = &labels->items[i];
-        bool starts_inside = (uint64_t)(label->x - box.x) < (uint64_t)box.width &&
-                             (uint64_t)(label->y - box.y) < (uint64_t)box.height;
-        if (label->object == NULL || !(starts_inside || tracker_touches(tracker, label, box)) ||
-            !is_wanted(label->object, filter)) {
-            continue;
-        }
-        list.truncated = list.count == room;
-        if (!list.truncated) {
-            list.items[list.count++] = *label;
+    bool wants_all = filter->kinds == 0 && filter->apgcode == NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < labels->count && count < room; i++) {
+        struct structure *label = &items[count];
+        labels_get(labels, &tracker->sheet, i, label);
+        bool starts_inside = ((uint64_t)(label->x - box.x) < (uint64_t)box.width) &
+                             ((uint64_t)(label->y - box.y) < (uint64_t)box.height);
+        if (label->object != NULL && (starts_inside || tracker_touches(tracker, label, box)) &&
+            (wants_all || is_wanted(label->object, filter))) {
             (void)object_ref(label->object);
+            count++;
         }
+    }
+    struct structures list = {items, MIN(count, room - 1), count == room};
+    if (list.truncated) {
+        object_unref(items[list.count].object);
     }
     /* A small view of a large look should not hold the room for all of it. */
     if (list.count < room / 2) {
-        struct structure *items = budget_resize(budget, list.items, list.count, sizeof *items, err);
+        items = budget_resize(budget, list.items, list.count, sizeof *items, err);
         if (items == NULL) {
             structures_free(&list);
             return false;

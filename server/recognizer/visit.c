@@ -3,7 +3,7 @@
 #include "lifed/identify.h"
 #include "recognizer/doubt.h"
 
-enum { VISIT_WORK = 16, SEED_WORK = 4, NEAR_REACH = 14 };
+enum { VISIT_WORK = 30, SEED_WORK = 15, NEAR_REACH = 14 };
 
 bool visit_start(struct visit *visit, struct trials *trials, struct error *err)
 {
