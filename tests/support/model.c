@@ -204,7 +204,8 @@ static const struct model_entry *find_subject(const struct model *model, bool re
 static void land(struct model *model, bool redo, const struct model_entry *load_before)
 {
     if (live_load(model) != load_before) {
-        model->generation = redo ? model_oldest(model) : load_before->generation;
+        model->generation =
+            redo || load_before == NULL ? model_oldest(model) : load_before->generation;
     }
     model->generation = MAX(model->generation, model_oldest(model));
     model->newest = model->generation;

@@ -1,4 +1,4 @@
-/* The history that docs/history.md describes, done the slow and obvious way: a list of entries, and
+/* The history that docs/api.md defines, done the slow and obvious way: a list of entries, and
  * a naive engine that plays the timeline from its start for every question. A plain value. */
 #ifndef LIFED_SUPPORT_MODEL_H
 #define LIFED_SUPPORT_MODEL_H

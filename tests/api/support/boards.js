@@ -6,6 +6,9 @@ import { until } from "./wait.js";
 export const GLIDER = "x = 3, y = 3\nbo$2bo$3o!\n";
 export const R_PENTOMINO = "x = 3, y = 3, rule = B3/S23\nb2o$2o$bo!\n";
 
+export const GOSPER_GUN =
+  "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+
 export const set = (...cells) => ({ op: "set", cells });
 export const sorted = (cells) => [...cells].sort((a, b) => a[1] - b[1] || a[0] - b[0]);
 

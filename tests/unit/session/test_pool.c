@@ -9,10 +9,10 @@ enum { JOBS = 50, TURNS = 40, PARTS = 64 };
 
 struct counter {
     struct job job;
-    int turns; /* Not atomic: a job has one worker at a time. */
     uint64_t due_ns;
-    bool early;
+    int turns; /* Not atomic: a job has one worker at a time. */
     int parts[PARTS];
+    bool early;
 };
 
 static sem_t retired;

@@ -1,0 +1,212 @@
+// Long work, far jumps, trimming, and what play does when left alone.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, before, describe, it } from "node:test";
+import { GLIDER, GOSPER_GUN, metric } from "./support/boards.js";
+import { assertProblem } from "./support/client.js";
+import { daemonFor, startDaemon } from "./support/daemon.js";
+import { assertShowsBoard, watch } from "./support/viewer.js";
+import { until } from "./support/wait.js";
+
+const square = (side) => ({ x: -side / 2, y: -side / 2, width: side, height: side });
+const stateWhen = (client, name, check) =>
+  until(async () => {
+    const state = await client.get(`/sessions/${name}`);
+    return check(state) && state;
+  }, check.toString());
+
+let daemon;
+before(async () => (daemon = await startDaemon()));
+after(() => daemon.stop());
+
+describe("long work", () => {
+  const edits = { op: "soup", box: square(256), seed: 1 };
+  const endless = { generations: 1e15 };
+
+  it("shows the old board and its progress, keeps changes out, and can be cancelled", async (t) => {
+    const { guest } = daemon;
+    await guest.post("/sessions", { name: "long", rule: "B36/S125:T256,256", edits });
+    const state = await guest.post("/sessions/long/step", { generations: 5 });
+    const board = await guest.get("/sessions/long/board");
+    const census = await guest.get("/sessions/long/census");
+
+    const step = guest.request("POST", "/sessions/long/step", endless);
+    await stateWhen(guest, "long", ({ work }) => work?.kind === "step" && work.progress > 0);
+    const viewer = await watch(daemon, "long", { binary: true, query: square(32) });
+    t.after(() => viewer.close());
+    const { progress } = viewer.state.work;
+    await viewer.until(() => viewer.state.work.progress > progress);
+    assert.equal(viewer.frame.generation, 5);
+    assert.equal(await guest.get("/sessions/long/board"), board);
+    assert.deepEqual(await guest.get("/sessions/long/census"), census);
+    assert.equal((await guest.post("/sessions/long/fork", {})).population, state.population);
+    assertProblem(await guest.request("POST", "/sessions/long/edits", edits), 409, "busy");
+
+    await guest.delete("/sessions/long/work");
+    assertProblem(await step, 409, "cancelled");
+    await viewer.until(() => viewer.state.work === null);
+    assert.equal(await guest.get("/sessions/long/board"), board);
+    assert.deepEqual((await guest.get("/sessions/long")).history, state.history);
+  });
+
+  it("does not hold up a delete", async () => {
+    await daemon.guest.post("/sessions", { name: "doomed", rule: "B3/S23:T256,256", edits });
+    const step = daemon.guest.request("POST", "/sessions/doomed/step", endless);
+    await stateWhen(daemon.guest, "doomed", ({ work }) => work !== null);
+    await daemon.admin.delete("/sessions/doomed");
+    assertProblem(await step, 404, "not_found");
+  });
+
+  it("says in the state why it failed, when nobody waits for it", async () => {
+    const edge = `#CXRLE Pos=${2 ** 53 - 100},0\n${GLIDER}`;
+    await daemon.guest.put("/sessions/edge/board", edge);
+    await daemon.guest.post("/sessions/edge/step?wait=false", { generations: 1000 });
+    const state = await stateWhen(daemon.guest, "edge", ({ error }) => error !== null);
+    assert.deepEqual([state.error.code, state.generation], ["coordinate_limit", 0]);
+    assert.equal((await daemon.guest.post("/sessions/edge/step")).error, null);
+  });
+});
+
+describe("a board too large to list", () => {
+  it("is still a whole session", async (t) => {
+    const far = await daemonFor(t);
+    await far.guest.put("/sessions/gun/board", GOSPER_GUN);
+    const jumped = await far.guest.post("/sessions/gun/seek", { generation: 2 ** 40 });
+    assert.equal(jumped.population, 183_251_938_004);
+    const home = new URLSearchParams(square(128));
+    const { structures } = await far.guest.get(`/sessions/gun/structures?${home}&kind=gun`);
+    assert.deepEqual(
+      structures.map(({ name }) => name),
+      ["Gosper glider gun"],
+    );
+    assertProblem(await far.guest.request("GET", "/sessions/gun/census"), 422, "too_large", /box/);
+    assertProblem(await far.guest.request("GET", "/sessions/gun/board"), 422, "too_large", /box/);
+
+    const viewer = await watch(far, "gun", { binary: true, query: square(128) });
+    await assertShowsBoard(viewer, far.guest);
+    await viewer.look({ ...square(2 ** 40), scale: 2 ** 32 });
+    assert.equal(viewer.board.cells().filter(([x, y]) => x === y).length, 65);
+    await viewer.close();
+
+    // Its population is periodic but for the gliders: five cells more every 30 generations.
+    await far.guest.put("/sessions/near/board", GOSPER_GUN);
+    const near = await far.guest.post("/sessions/near/seek", {
+      generation: ((2 ** 40 - 1) % 30) + 30,
+    });
+    const back = await far.guest.post("/sessions/gun/step", { generations: -1 });
+    assert.equal(back.population, near.population + ((back.generation - near.generation) / 30) * 5);
+
+    await far.guest.post("/sessions/gun/step");
+    const dot = { op: "set", cells: [[-50, -50]] };
+    assert.equal(
+      (await far.guest.post("/sessions/gun/edits", dot)).population,
+      jumped.population + 1,
+    );
+    await far.guest.post("/sessions/gun/undo");
+    await far.guest.post("/sessions/gun/fork", { name: "twin" });
+    const file = await far.guest.get("/sessions/gun/board?format=mc");
+    await far.guest.put("/sessions/copy/board", file);
+    await far.kill();
+    await far.start();
+    for (const name of ["gun", "twin", "copy"]) {
+      assert.equal(await far.guest.get(`/sessions/${name}/board?format=mc`), file, name);
+    }
+  });
+
+  it("takes Golly's breeder to generation 2^30", async () => {
+    const breeder = readFileSync("/usr/share/golly/Patterns/Life/Breeders/breeder.lif");
+    await daemon.guest.put("/sessions/breeder/board", breeder);
+    const state = await daemon.guest.post("/sessions/breeder/step", { generations: 2 ** 30 });
+    assert.equal(state.population, 1_501_200_785_119_337);
+  });
+});
+
+describe("a journal past its limit", () => {
+  it("loses only its oldest entries, and holds painters back", async (t) => {
+    const small = await daemonFor(t, { args: ["--max-journal", "8KiB"] });
+    await small.admin.post("/sessions", { name: "full", guest: "painter" });
+    const block = (i) => ({ op: "place", pattern: "block", x: 4 * i });
+    let count = 0;
+    let reply;
+    do {
+      await small.admin.post("/sessions/full/step");
+      reply = await small.guest.request("POST", "/sessions/full/edits", block(count));
+    } while (reply.status === 200 && ++count < 100);
+    assertProblem(reply, 429, "rate_limited", /--max-journal/);
+    assert.equal((await small.admin.get("/sessions/full")).history.oldest, 0);
+
+    await small.admin.post("/sessions/full/edits", block(count));
+    const state = await stateWhen(small.admin, "full", ({ history }) => history.oldest > 0);
+    await small.kill();
+    await small.start();
+    const { oldest } = state.history;
+    const { entries } = await small.admin.get("/sessions/full/history");
+    assert.deepEqual([entries.length, entries.at(-1).generation], [count + 1 - oldest, oldest + 1]);
+    assert.equal(
+      (await small.admin.post("/sessions/full/undo", { author: "" })).population,
+      4 * oldest,
+    );
+    const early = await small.admin.request("POST", "/sessions/full/seek", {
+      generation: oldest - 1,
+    });
+    assertProblem(early, 422, "bad_generation");
+  });
+});
+
+describe("play", () => {
+  it("reseeds a board that has settled with a glider still circling", async () => {
+    const { guest } = daemon;
+    await guest.put("/sessions/window/board?rule=B3/S23:T20,20", GLIDER);
+    await guest.patch("/sessions/window", { running: true, speed: "max", reseed: { after: 0.01 } });
+    await stateWhen(guest, "window", ({ revision }) => revision >= 3);
+    await guest.patch("/sessions/window", { running: false });
+    const { entries } = await guest.get("/sessions/window/history");
+    assert.equal(entries[0].summary, "reseeded");
+    assert.ok(entries.at(-2).generation >= 300);
+    const soup = await guest.get("/sessions/window/board?generation=0&format=json");
+    assert.ok(soup.cells.length > 80);
+  });
+
+  it("reseeds at max_age a board that never settles", async () => {
+    const reseed = { after: 3600, max_age: 0.05, box: square(4), density: 1 };
+    await daemon.guest.post("/sessions", { name: "aged", running: true, speed: 0.01, reseed });
+    const state = await stateWhen(daemon.guest, "aged", ({ revision }) => revision >= 2);
+    assert.deepEqual([state.population, state.bounds], [16, square(4)]);
+    await daemon.admin.delete("/sessions/aged");
+  });
+
+  it("pauses at the memory limit, says why, and can still be read and taken back", async (t) => {
+    const tight = await daemonFor(t, { args: ["--max-session-memory", "256KiB"] });
+    const edits = { op: "soup", box: square(32), seed: 1 };
+    await tight.guest.post("/sessions", {
+      name: "fire",
+      rule: "B2/S",
+      edits,
+      running: true,
+      speed: "max",
+    });
+    const state = await stateWhen(tight.guest, "fire", ({ running }) => !running);
+    assert.equal(state.error.code, "memory_limit");
+    assert.match(state.error.detail, /--max-session-memory/);
+    const { cells } = await tight.guest.get(
+      "/sessions/fire/board?format=json&x=0&y=0&width=64&height=64",
+    );
+    assert.ok(cells.length > 0);
+    assert.equal((await tight.guest.post("/sessions/fire/seek", { generation: 3 })).error, null);
+  });
+});
+
+describe("an idle session", () => {
+  it("leaves memory, is listed without waking, and comes back on demand", async (t) => {
+    const sleepy = await daemonFor(t, { args: ["--unload-idle", "20ms"] });
+    const loaded = () => metric(sleepy, "lifed_sessions_loaded");
+    await sleepy.guest.put("/sessions/g/board", GLIDER);
+    const state = await sleepy.guest.post("/sessions/g/step", { generations: 8 });
+    await until(async () => (await loaded()) === 0);
+    assert.deepEqual((await sleepy.guest.get("/sessions")).sessions, [state]);
+    assert.equal((await sleepy.guest.get("/sessions/g")).generation, 8);
+    assert.equal(await loaded(), 0);
+    const { bounds } = await sleepy.guest.post("/sessions/g/step", { generations: -4 });
+    assert.deepEqual([bounds.x, bounds.y], [state.bounds.x - 1, state.bounds.y - 1]);
+  });
+});
