@@ -172,6 +172,16 @@ describe("frames", { concurrency: 4 }, () => {
     assert.deepEqual(s.binary.board.view, { ...square(64), scale: 1 });
   });
 
+  test("a view has labels up to 20,000 structures", async (t) => {
+    const row = "2o2b".repeat(200);
+    const text = `${`${row}$${row}3$`.repeat(100)}!`;
+    const s = await watched(t, { edits: [{ op: "place", text }] }, square(1000, 0));
+    await s.each((viewer) => viewer.until(() => viewer.board.structures()?.length === 20000));
+    const state = await s.post("edits", place("block", 900, 900));
+    await s.each((viewer) => viewer.reach(state));
+    await s.each((viewer) => assert.equal(viewer.board.structures(), null));
+  });
+
   test("the far corners of the plane are exact", async (t) => {
     const far = Number.MAX_SAFE_INTEGER - 1000;
     for (const [x, y] of [

@@ -16,22 +16,34 @@ const here = (file) => fileURLToPath(new URL(`viewers/${file}`, import.meta.url)
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 const figure = (count) => count.toLocaleString("en-US");
 
-/** Start 50x50 soups playing, each at a moment of its own, and give their names. */
-async function soups(daemon, count, settings = { running: true, speed: SPEED }) {
-  const box = { x: -25, y: -25, width: 50, height: 50 };
-  const names = times(count, (i) => `soup-${i}`);
-  for (const [seed, name] of names.entries()) {
-    const edits = [{ op: "soup", box, density: 0.35, seed }];
-    await daemon.admin.post("/sessions", { name, rule: "B3/S23:T50,50", edits, ...settings });
+/** The recognizer's work depends on what is on the boards, so the busy workloads try each. */
+const SCENES = {
+  young: { title: "young soups", age: 0, query: "" },
+  old: { title: "old soups", age: 5000, query: "" },
+  bare: { title: "young soups, no labels", age: 0, query: "?labels=false" },
+};
+
+async function inBatches(items, act) {
+  for (let i = 0; i < items.length; i += 10) {
+    await Promise.all(items.slice(i, i + 10).map(act));
   }
-  return names;
 }
 
-/** Give each session so many viewers, and wait until all have had a frame. */
-async function audience(daemon, names, each, query) {
-  const urls = names.flatMap((name) => times(each, () => daemon.streamUrl(name, query)));
+/** Make 50x50 soups with so many viewers each, and once all have had a frame, play at `speed`. */
+async function audience(daemon, { boards, each, speed, age = 0, query }) {
+  const box = { x: -25, y: -25, width: 50, height: 50 };
+  const seeds = times(boards, (i) => i);
+  await inBatches(seeds, async (seed) => {
+    const edits = [{ op: "soup", box, density: 0.35, seed }];
+    await daemon.admin.post("/sessions", { name: `soup-${seed}`, rule: "B3/S23:T50,50", edits });
+    await daemon.admin.post(`/sessions/soup-${seed}/seek`, { generation: age });
+  });
+  const urls = seeds.flatMap((seed) => times(each, () => daemon.streamUrl(`soup-${seed}`, query)));
   const crowd = await Crowd.gather(urls, daemon.adminToken);
   await until(() => crowd.viewers.every(({ frames }) => frames > 0));
+  await inBatches(speed ? seeds : [], (seed) =>
+    daemon.admin.patch(`/sessions/soup-${seed}`, { running: true, speed }),
+  );
   return crowd;
 }
 
@@ -57,8 +69,8 @@ async function costAtPeer([program, ...args], viewers, bytes) {
   }
 }
 
-async function broadcast(daemon, boards, each, query = "") {
-  const crowd = await audience(daemon, await soups(daemon, boards), each, query);
+async function broadcast(daemon, boards, each, scene) {
+  const crowd = await audience(daemon, { boards, each, speed: SPEED, ...scene });
   const ours = await costOfFrame(daemon.pid, crowd);
   crowd.disperse();
   await daemon.halt();
@@ -66,7 +78,7 @@ async function broadcast(daemon, boards, each, query = "") {
   const bareSend = join(daemon.data, "bare_send");
   execFileSync("cc", ["-O2", "-o", bareSend, here("bare_send.c")]);
   const bytes = Math.round(crowd.bytes / crowd.frames);
-  const workload = `${boards} x ${figure(each)} viewers${query && ", no labels"}, a ${bytes}-byte frame`;
+  const workload = `${boards} x ${figure(each)} viewers, ${scene.title}, ${bytes} B`;
   for (const [peer, command, atMost] of [
     ["send()", [bareSend], 1.5],
     ["Node ws", [process.execPath, here("ws_broadcast.js")], 1],
@@ -90,9 +102,8 @@ async function pace(daemon, crowd, rate) {
 }
 
 async function multitude(daemon, count) {
-  const names = await soups(daemon, 1, { running: true, speed: 5 });
   const memory = residentBytes(daemon.pid);
-  const crowd = await audience(daemon, names, count, "?fps=5");
+  const crowd = await audience(daemon, { boards: 1, each: count, speed: 5, query: "?fps=5" });
   const { percent, cores } = await pace(daemon, crowd, 5);
   const each = (residentBytes(daemon.pid) - memory) / count / 1000;
   crowd.disperse();
@@ -102,18 +113,17 @@ async function multitude(daemon, count) {
   report(`${workload}, CPU`, { ours: cores, unit: "cores" });
 }
 
-async function manySessions(daemon, count) {
-  const crowd = await audience(daemon, await soups(daemon, count), 1);
+async function manySessions(daemon, count, scene) {
+  const crowd = await audience(daemon, { boards: count, each: 1, speed: SPEED, ...scene });
   const { percent, cores } = await pace(daemon, crowd, SPEED);
   crowd.disperse();
-  const workload = `${figure(count)} watched 50x50 soups at 10 a second`;
+  const workload = `${figure(count)} watched ${scene.title}`;
   report(`${workload}, CPU`, { ours: cores, unit: "cores", atMost: count / 2000 });
   report(`${workload}, slowest`, { ours: percent, unit: "%", atLeast: 95 });
 }
 
 async function latency(daemon, count) {
-  const [name] = await soups(daemon, 1, {});
-  const crowd = await audience(daemon, [name], count, "?fps=60");
+  const crowd = await audience(daemon, { boards: 1, each: count, query: "?fps=60" });
   const file = openSync(join(daemon.data, "sync-probe"), "w");
   const [waits, syncs] = [[], []];
   for (let i = 0; i < 300; i++) {
@@ -124,7 +134,7 @@ async function latency(daemon, count) {
     });
     const edit = { op: "place", text: "o!", x: i % 20, y: 0, mode: "xor" };
     const sent = performance.now();
-    await daemon.admin.post(`/sessions/${name}/edits`, edit);
+    await daemon.admin.post("/sessions/soup-0/edits", edit);
     waits.push((await arrived) - sent);
 
     const began = performance.now();
@@ -141,19 +151,21 @@ async function latency(daemon, count) {
 }
 
 const workloads = {
-  "one-board": (daemon) => broadcast(daemon, 1, 2000),
-  "many-boards": (daemon) => broadcast(daemon, 500, 4),
-  "many-boards-bare": (daemon) => broadcast(daemon, 500, 4, "?labels=false"),
+  board: (daemon) => broadcast(daemon, 1, 2000, SCENES.young),
+  "boards-young": (daemon) => broadcast(daemon, 500, 4, SCENES.young),
+  "boards-old": (daemon) => broadcast(daemon, 500, 4, SCENES.old),
+  "boards-bare": (daemon) => broadcast(daemon, 500, 4, SCENES.bare),
   multitude: (daemon) => multitude(daemon, 9000),
   latency: (daemon) => latency(daemon, 100),
-  sessions: (daemon) => manySessions(daemon, 1000),
+  "sessions-young": (daemon) => manySessions(daemon, 1000, SCENES.young),
+  "sessions-old": (daemon) => manySessions(daemon, 1000, SCENES.old),
 };
 
-// Ten times the size, as far as the descriptors of one machine go. Run only when named.
+// To see how the costs grow, as far as two cores can play both sides. Run only when named.
 const larger = {
-  "one-board-large": (daemon) => broadcast(daemon, 1, 9000),
+  "board-large": (daemon) => broadcast(daemon, 1, 6000, SCENES.young),
   "latency-large": (daemon) => latency(daemon, 1000),
-  "sessions-large": (daemon) => manySessions(daemon, 3000),
+  "sessions-large": (daemon) => manySessions(daemon, 3000, SCENES.old),
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(workloads);
