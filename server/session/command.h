@@ -177,7 +177,11 @@ struct command {
     /* The hub's own. */
     struct list link;
     uint64_t submitted_ns;
+    bool heavy;
 };
+
+/* Whether it changes so many cells that it will far outlast a slice. */
+bool command_is_heavy(const struct command *command);
 
 void command_clear(struct command *command);
 

@@ -21,9 +21,7 @@ bool founding_begin(struct session *session, struct command *founder, struct err
     }
     session->nascent = true;
     session->founder = founder;
-    session->pending++;
-    list_append(&session->inbox, &founder->link);
-    pool_wake(hub->pool, &session->job);
+    session_post(session, founder);
     return true;
 }
 

@@ -119,9 +119,7 @@ static bool route(struct hub *hub, struct command *command, struct error *err)
         return FAIL(err, ERR_OVERLOADED, "the session has %d requests waiting; try again shortly",
                     MAX_PENDING_COMMANDS);
     }
-    session->pending++;
-    list_append(&session->inbox, &command->link);
-    pool_wake(hub->pool, &session->job);
+    session_post(session, command);
     return true;
 }
 
@@ -130,6 +128,7 @@ void hub_submit(struct hub *hub, struct command *command)
     struct error err;
     hub->commands++;
     command->submitted_ns = clock_now_ns();
+    command->heavy = command_is_heavy(command);
     pthread_mutex_lock(&hub->lock);
     bool ok = route(hub, command, &err);
     pthread_mutex_unlock(&hub->lock);

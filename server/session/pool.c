@@ -1,6 +1,6 @@
 /* A job waits in one of three places: `ready` (woken, or its time came), `hungry` (it wants more
- * after a whole slice) or `timers`. Ready jobs go first, but a worker that has given them two
- * slices' worth serves a hungry one, so neither kind starves.
+ * after a whole slice, or is heavy) or `timers`. Ready jobs go first, but a worker that has given
+ * them two slices' worth serves a hungry one, so neither kind starves.
  *
  * Of the workers that sleep, only one needs to wake for the next timer: `watched_ns` is the
  * earliest time for which one will. */
@@ -15,6 +15,8 @@
 /* After helping with a spread, a worker stays awake this long for the next. */
 #define LINGER_NS (200 * 1000ULL)
 
+#define OVERRUN_NS (10 * SLICE_NS)
+
 struct spread {
     slice_part *part;
     void *argument;
@@ -25,7 +27,7 @@ struct spread {
 
 struct pool {
     pthread_mutex_t lock;
-    pthread_cond_t changed;
+    pthread_cond_t changed, express_needed;
     struct list ready, hungry;
     struct heap_node *timers;
     uint64_t watched_ns;
@@ -34,7 +36,7 @@ struct pool {
     size_t sleepers;
     bool stopping;
     size_t worker_count;
-    pthread_t workers[];
+    pthread_t threads[]; /* The express, and then the workers. */
 };
 
 static uint64_t read_clock(void *context)
@@ -95,10 +97,16 @@ static bool help(struct pool *pool)
     return true;
 }
 
+static bool is_slow(const struct job *job)
+{
+    return job->heavy > 0 || job->overran;
+}
+
 static void make_ready(struct pool *pool, struct job *job)
 {
-    job->place = JOB_READY;
-    list_append(&pool->ready, &job->link);
+    bool slow = is_slow(job);
+    job->place = slow ? JOB_HUNGRY : JOB_READY;
+    list_append(slow ? &pool->hungry : &pool->ready, &job->link);
 }
 
 static uint64_t next_timer_ns(const struct pool *pool)
@@ -106,13 +114,28 @@ static uint64_t next_timer_ns(const struct pool *pool)
     return pool->timers == NULL ? UINT64_MAX : pool->timers->key;
 }
 
-static struct job *next_job(struct pool *pool, uint64_t now_ns, bool hungry_first)
+/* Wake a thread if there is a job or a timer that none is seeing to. */
+static void call_for_help(struct pool *pool)
+{
+    bool urgent = !list_is_empty(&pool->ready) || next_timer_ns(pool) < pool->watched_ns;
+    if (pool->sleepers > 0 && (urgent || !list_is_empty(&pool->hungry))) {
+        pthread_cond_signal(&pool->changed);
+    } else if (urgent) {
+        pthread_cond_signal(&pool->express_needed);
+    }
+}
+
+static void ring_timers(struct pool *pool, uint64_t now_ns)
 {
     while (next_timer_ns(pool) <= now_ns) {
         struct job *job = CONTAINER_OF(pool->timers, struct job, timer);
         heap_remove(&pool->timers, &job->timer);
         make_ready(pool, job);
     }
+}
+
+static struct job *next_job(struct pool *pool, bool hungry_first)
+{
     struct list *link = list_take(hungry_first ? &pool->hungry : &pool->ready);
     if (link == NULL) {
         link = list_take(hungry_first ? &pool->ready : &pool->hungry);
@@ -122,24 +145,23 @@ static struct job *next_job(struct pool *pool, uint64_t now_ns, bool hungry_firs
 
 static void run_job(struct pool *pool, struct job *job, uint64_t now_ns)
 {
-    bool more = !list_is_empty(&pool->ready) || !list_is_empty(&pool->hungry) ||
-                next_timer_ns(pool) < pool->watched_ns;
-    if (more && pool->sleepers > 0) {
-        pthread_cond_signal(&pool->changed);
-    }
+    call_for_help(pool);
     job->place = JOB_RUNNING;
     pthread_mutex_unlock(&pool->lock);
     struct slice slice = {.now_ns = read_clock,
                           .spread = pool->worker_count > 1 ? spread_parts : NULL,
                           .context = pool,
                           .deadline_ns = now_ns + SLICE_NS};
+    uint64_t cpu_ns = clock_thread_ns();
     uint64_t next = job->run(job, &slice);
     if (next == JOB_RETIRE) {
         job->retire(job);
         pthread_mutex_lock(&pool->lock);
         return;
     }
+    bool overran = clock_now_ns() > now_ns + OVERRUN_NS && clock_thread_ns() > cpu_ns + OVERRUN_NS;
     pthread_mutex_lock(&pool->lock);
+    job->overran = overran;
     if (job->place == JOB_RUNNING_WOKEN) {
         make_ready(pool, job);
     } else if (next == JOB_AGAIN) {
@@ -153,13 +175,11 @@ static void run_job(struct pool *pool, struct job *job, uint64_t now_ns)
     }
 }
 
-static void sleep_until_needed(struct pool *pool)
+static void sleep_until_needed(struct pool *pool, pthread_cond_t *needed)
 {
     uint64_t until_ns = next_timer_ns(pool) < pool->watched_ns ? next_timer_ns(pool) : UINT64_MAX;
     pool->watched_ns = MIN(pool->watched_ns, until_ns);
-    pool->sleepers++;
-    clock_wait(&pool->changed, &pool->lock, until_ns);
-    pool->sleepers--;
+    clock_wait(needed, &pool->lock, until_ns);
     if (pool->watched_ns == until_ns) {
         pool->watched_ns = UINT64_MAX;
     }
@@ -172,7 +192,8 @@ static void *work(void *argument)
     pthread_mutex_lock(&pool->lock);
     for (;;) {
         uint64_t now_ns = clock_now_ns();
-        struct job *job = next_job(pool, now_ns, now_ns > fed_ns + 2 * SLICE_NS);
+        ring_timers(pool, now_ns);
+        struct job *job = next_job(pool, now_ns > fed_ns + 2 * SLICE_NS);
         if (job != NULL) {
             bool hungry = job->place == JOB_HUNGRY;
             run_job(pool, job, now_ns);
@@ -180,7 +201,29 @@ static void *work(void *argument)
         } else if (pool->stopping) {
             break;
         } else if (!help(pool)) {
-            sleep_until_needed(pool);
+            pool->sleepers++;
+            sleep_until_needed(pool, &pool->changed);
+            pool->sleepers--;
+        }
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+static void *work_express(void *argument)
+{
+    struct pool *pool = argument;
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->stopping) {
+        uint64_t now_ns = clock_now_ns();
+        ring_timers(pool, now_ns);
+        if (pool->sleepers > 0) {
+            call_for_help(pool);
+            pthread_cond_wait(&pool->express_needed, &pool->lock);
+        } else if (list_is_empty(&pool->ready)) {
+            sleep_until_needed(pool, &pool->express_needed);
+        } else {
+            run_job(pool, next_job(pool, false), now_ns);
         }
     }
     pthread_mutex_unlock(&pool->lock);
@@ -192,34 +235,38 @@ static void stop_workers(struct pool *pool, size_t started)
     pthread_mutex_lock(&pool->lock);
     pool->stopping = true;
     pthread_cond_broadcast(&pool->changed);
+    pthread_cond_signal(&pool->express_needed);
     pthread_mutex_unlock(&pool->lock);
     for (size_t i = 0; i < started; i++) {
-        pthread_join(pool->workers[i], NULL);
+        pthread_join(pool->threads[i], NULL);
     }
     pthread_cond_destroy(&pool->changed);
+    pthread_cond_destroy(&pool->express_needed);
     pthread_mutex_destroy(&pool->lock);
     budget_release(pool);
 }
 
 struct pool *pool_new(size_t workers, struct error *err)
 {
-    struct pool *pool = budget_alloc(NULL, 1, sizeof *pool + workers * sizeof(pthread_t), err);
+    struct pool *pool =
+        budget_alloc(NULL, 1, sizeof *pool + (workers + 1) * sizeof(pthread_t), err);
     if (pool == NULL) {
         return NULL;
     }
     pthread_mutex_init(&pool->lock, NULL);
     clock_condition_init(&pool->changed);
+    clock_condition_init(&pool->express_needed);
     list_init(&pool->ready);
     list_init(&pool->hungry);
     pool->watched_ns = UINT64_MAX;
     pool->worker_count = workers;
-    for (size_t i = 0; i < workers; i++) {
-        if (pthread_create(&pool->workers[i], NULL, work, pool) != 0) {
+    for (size_t i = 0; i <= workers; i++) {
+        if (pthread_create(&pool->threads[i], NULL, i == 0 ? work_express : work, pool) != 0) {
             stop_workers(pool, i);
             error_set(err, ERR_NO_MEMORY, "cannot start %zu workers; lower --workers", workers);
             return NULL;
         }
-        (void)pthread_setname_np(pool->workers[i], "lifed-worker");
+        (void)pthread_setname_np(pool->threads[i], i == 0 ? "lifed-express" : "lifed-worker");
     }
     return pool;
 }
@@ -227,26 +274,24 @@ struct pool *pool_new(size_t workers, struct error *err)
 void pool_free(struct pool *pool)
 {
     if (pool != NULL) {
-        stop_workers(pool, pool->worker_count);
+        stop_workers(pool, pool->worker_count + 1);
     }
 }
 
 void pool_wake(struct pool *pool, struct job *job)
 {
     pthread_mutex_lock(&pool->lock);
-    if (job->place == JOB_RUNNING) {
+    if (job->place == JOB_RUNNING || job->place == JOB_RUNNING_WOKEN) {
         job->place = JOB_RUNNING_WOKEN;
-    } else if (job->place != JOB_RUNNING_WOKEN && job->place != JOB_READY) {
+    } else if (job->place != (is_slow(job) ? JOB_HUNGRY : JOB_READY)) {
         if (job->place == JOB_TIMED) {
             heap_remove(&pool->timers, &job->timer);
-        } else if (job->place == JOB_HUNGRY) {
+        } else if (job->place != JOB_WAITING) {
             list_remove(&job->link);
         }
         make_ready(pool, job);
         pool->news++;
-        if (pool->sleepers > 0) {
-            pthread_cond_signal(&pool->changed);
-        }
+        call_for_help(pool);
     }
     pthread_mutex_unlock(&pool->lock);
 }

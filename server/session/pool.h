@@ -1,10 +1,13 @@
 /* A fixed set of workers that give jobs one slice at a time. Thread-safe.
  *
  * A job runs on one worker at a time. Jobs that were woken or whose time has come go before those
- * that used up their last slice, so a small board keeps its pace beside runaway ones. */
+ * that used up their last slice, so a small board keeps its pace beside runaway ones. One more
+ * thread, the express, takes only the former, and only when every worker is busy: so they are
+ * served even while all workers are in calls that cannot yield, such as reading a large file. */
 #ifndef LIFED_SESSION_POOL_H
 #define LIFED_SESSION_POOL_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -42,11 +45,14 @@ static inline uint64_t next_multiple(uint64_t time_ns, uint64_t interval_ns)
 struct job {
     uint64_t (*run)(struct job *job, const struct slice *slice);
     void (*retire)(struct job *job);
+    /* Raise it while the job may far outlast a slice. It then waits behind all that are quick. */
+    atomic_int heavy;
 
     /* The pool's own. */
     enum { JOB_WAITING, JOB_TIMED, JOB_READY, JOB_HUNGRY, JOB_RUNNING, JOB_RUNNING_WOKEN } place;
     struct list link;
     struct heap_node timer;
+    bool overran; /* Its last turn was long, so the next may be. */
 };
 
 struct pool *pool_new(size_t workers, struct error *err);

@@ -214,6 +214,14 @@ void session_end(struct session *session)
     }
 }
 
+void session_post(struct session *session, struct command *command)
+{
+    session->pending++;
+    session->job.heavy += command->heavy;
+    list_append(&session->inbox, &command->link);
+    pool_wake(session->hub->pool, &session->job);
+}
+
 void session_reply(struct session *session, struct command *command)
 {
     if (command == session->founder) {
@@ -223,6 +231,7 @@ void session_reply(struct session *session, struct command *command)
         }
     }
     session->pending--;
+    session->job.heavy -= command->heavy;
     command->done(command);
 }
 

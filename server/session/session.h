@@ -103,6 +103,8 @@ void session_publish(struct session *session);
 /* Take it out of the registry. It winds up in its next turn. */
 void session_end(struct session *session);
 
+/* Put a command in its mailbox. The caller holds the hub's lock. */
+void session_post(struct session *session, struct command *command);
 /* Finish a command whose result is filled in. */
 void session_reply(struct session *session, struct command *command);
 void session_refuse(struct session *session, struct command *command, const struct error *why);

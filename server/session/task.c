@@ -41,7 +41,7 @@ static void retire_task(struct job *job)
 
 void hub_run(struct hub *hub, struct task *task)
 {
-    task->job = (struct job){.run = run_task, .retire = retire_task};
+    task->job = (struct job){.run = run_task, .retire = retire_task, .heavy = task->heavy};
     task->hub = hub;
     pthread_mutex_lock(&hub->lock);
     bool accepted = !hub->stopping;

@@ -19,6 +19,8 @@ struct task {
     void (*done)(struct task *task);
     /* Set it when the client has gone. */
     atomic_bool abandoned;
+    /* Whether `run` may take far longer than a slice, on a large input that it cannot put down. */
+    bool heavy;
     /* ERR_NONE, what `run` failed with, ERR_CANCELLED, ERR_TIME_LIMIT or ERR_SHUTTING_DOWN. */
     struct error error;
 

@@ -93,12 +93,54 @@ static void test_jobs_that_are_always_ready_do_not_starve_a_hungry_one(void **st
     assert_int_equal(hungry.turns, 5);
 }
 
+static sem_t unblocked;
+
+static uint64_t block(struct job *job, const struct slice *slice)
+{
+    (void)job;
+    (void)slice;
+    (void)sem_wait(&unblocked);
+    return JOB_RETIRE;
+}
+
+static uint64_t unblock_later(struct job *job, const struct slice *slice)
+{
+    if (CONTAINER_OF(job, struct counter, job)->turns++ == 0) {
+        return slice_now_ns(slice) + NS_PER_MS;
+    }
+    for (int i = 0; i < 3; i++) {
+        (void)sem_post(&unblocked);
+    }
+    return JOB_RETIRE;
+}
+
+static void test_a_quick_job_is_served_while_heavy_ones_hold_every_worker(void **state)
+{
+    (void)state;
+    struct error err;
+    struct pool *pool = pool_new(2, &err);
+    struct job heavy[3];
+    struct counter quick = {.job = {.run = unblock_later, .retire = on_retire}};
+    (void)sem_init(&unblocked, 0, 0);
+    for (size_t i = 0; i < ARRAY_LEN(heavy); i++) {
+        heavy[i] = (struct job){.run = block, .retire = on_retire, .heavy = 1};
+        pool_wake(pool, &heavy[i]);
+    }
+    pool_wake(pool, &quick.job);
+    for (size_t i = 0; i <= ARRAY_LEN(heavy); i++) {
+        assert_int_equal(sem_wait(&retired), 0);
+    }
+    pool_free(pool);
+    assert_int_equal(quick.turns, 2);
+}
+
 int main(void)
 {
     (void)sem_init(&retired, 0, 0);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_jobs_get_their_turns_and_every_part_runs_once),
         cmocka_unit_test(test_jobs_that_are_always_ready_do_not_starve_a_hungry_one),
+        cmocka_unit_test(test_a_quick_job_is_served_while_heavy_ones_hold_every_worker),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
