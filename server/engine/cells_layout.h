@@ -21,6 +21,12 @@ struct cells {
     atomic_size_t references;
 };
 
+/* Whether the set expands to at least `times` as many leaves as it has distinct squares. */
+static inline bool cells_share(const struct cells *cells, uint64_t times)
+{
+    return cells_leaf_count(cells) >= times * cells->tree.root.id;
+}
+
 /* Copy a set's squares into the forest. */
 struct square cells_plant(const struct cells *cells, struct forest *forest);
 

@@ -14,9 +14,12 @@ struct ledger {
     double credit;
     double stake;             /* The least funds with which another trial is worth starting. */
     double stint;             /* HashLife's time since it took over. */
+    double stint_saved; /* What tiles would have spent meanwhile. */
     double generation_cost;   /* On tiles, lately. */
     double unfinished;        /* Spent by tiles since they last finished a generation. */
     uint64_t measured_leaves; /* The pattern's size when tiles last had it, or 0. */
+    double tile_time;         /* All that tiles have spent. */
+    double grown_tiles;       /* With this many tiles the pattern has grown much by itself. */
     double tile_cost, node_cost;
 };
 
@@ -33,15 +36,29 @@ struct ledger ledger_open(unsigned circuit_cost);
 void ledger_add_tiles(struct ledger *ledger, struct effort effort);
 void ledger_add_hashlife(struct ledger *ledger, struct effort effort, uint64_t leaves);
 
+/* Cells have been loaded or painted: that is not growth. */
+void ledger_add_cells(struct ledger *ledger, uint64_t leaves);
+
+/* Whether the pattern has grown fourfold since this was last true. One that leaves a regular wake
+ * is cheap on tiles for its size, so its shares may never pay for a trial: it is looked at instead.
+ */
+bool ledger_take_growth(struct ledger *ledger, uint64_t tiles);
+
 /* Whether HashLife should be tried on a board of this many tiles. */
 bool ledger_wants_trial(const struct ledger *ledger, uint64_t tiles, int64_t generations_left);
+
+/* The trial did not begin: the cells showed no promise, or there was no memory. */
+void ledger_put_off_trial(struct ledger *ledger, uint64_t tiles, int64_t generations_left);
+
+/* Whether trials have been put off for so long that one is due even without promise. */
+bool ledger_is_desperate(const struct ledger *ledger);
 
 /* The nodes that HashLife can still pay for. At 0, tiles should take over. */
 uint64_t ledger_hashlife_work(const struct ledger *ledger, uint64_t leaves,
                               int64_t generations_left);
 
-/* Whether HashLife has earned all that it may keep. */
-bool ledger_is_flush(const struct ledger *ledger);
+/* Whether HashLife has come near enough to paying its way that what it has learnt is worth keeping. */
+bool ledger_stint_was_close(const struct ledger *ledger);
 
 /* HashLife takes over from tiles, on trial. */
 void ledger_begin_trial(struct ledger *ledger, uint64_t leaves);
@@ -49,7 +66,7 @@ void ledger_begin_trial(struct ledger *ledger, uint64_t leaves);
 /* HashLife takes over, or carries on, because tiles will not do. */
 void ledger_trust(struct ledger *ledger);
 
-/* Tiles take over, or carry on because the trial could not begin. */
+/* Tiles take over. */
 void ledger_end_trial(struct ledger *ledger, uint64_t leaves, int64_t generations_left);
 
 #endif
