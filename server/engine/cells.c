@@ -1,10 +1,8 @@
 #include "lifed/cells.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "engine/cells_layout.h"
-#include "engine/memo.h"
 
 bool cells_refuse_coordinates(struct error *err)
 {
@@ -82,49 +80,72 @@ struct square cells_plant(const struct cells *cells, struct forest *forest)
     return root;
 }
 
-/* The squares of one tree, numbered from 1 with quarters before their nodes. */
+/* Which squares of a forest belong to one tree. They are numbered from 1 in the order of their ids,
+ * so a square's number is a count of bits. */
 struct harvest {
     const struct forest *forest;
-    struct memo numbers;
-    struct pick {
-        uint32_t id;
-        uint32_t quarters[QUARTERS];
-    } * picks;
-    size_t count, capacity;
-    size_t summary_count;
+    struct group {
+        uint32_t picked; /* A bit for each of GROUP ids. */
+        uint32_t before; /* How many are picked in earlier groups. */
+    } *groups;
+    size_t count, summary_count;
 };
 
+enum { GROUP = 32 };
+
 /* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
-static bool pick(struct harvest *harvest, uint32_t id, uint32_t *number, struct error *err)
+static void pick(struct harvest *harvest, uint32_t id, unsigned level)
 {
-    uint32_t key[4] = {id};
-    *number = 0;
-    if (id == 0 || memo_get(&harvest->numbers, key, number)) {
-        return true;
+    uint32_t *picked = &harvest->groups[id / GROUP].picked;
+    if (id == 0 || (*picked >> id % GROUP & 1) != 0) {
+        return;
     }
-    struct pick picked = {.id = id};
-    unsigned level = harvest->forest->levels[id] & LEVEL_MASK;
-    for (unsigned q = 0; level > LEAF_LEVEL && q < QUARTERS; q++) {
-        if (!pick(harvest, harvest->forest->slots[id].node.quarters[q], &picked.quarters[q], err)) {
-            return false;
-        }
-    }
-    struct pick *picks = budget_grow(harvest->numbers.budget, harvest->picks, &harvest->capacity,
-                                     harvest->count + 1, sizeof *picks, err);
-    if (picks == NULL) {
-        return false;
-    }
-    harvest->picks = picks;
-    picks[harvest->count++] = picked;
+    *picked |= UINT32_C(1) << id % GROUP;
+    harvest->count++;
     harvest->summary_count += level >= SUMMARY_LEVEL;
-    *number = (uint32_t)harvest->count;
-    return memo_put(&harvest->numbers, key, *number, err);
+    for (unsigned q = 0; level > LEAF_LEVEL && q < QUARTERS; q++) {
+        pick(harvest, harvest->forest->slots[id].node.quarters[q], level - 1);
+    }
 }
 
-static struct cells *pack(const struct harvest *harvest, struct square root, struct budget *budget,
-                          struct error *err)
+/* It is known once the square has been copied. The empty square's is 0. */
+static uint32_t number_of(const struct harvest *harvest, uint32_t id)
+{
+    struct group group = harvest->groups[id / GROUP];
+    return group.before + (uint32_t)__builtin_popcount(group.picked << (GROUP - 1 - id % GROUP));
+}
+
+static void copy_squares(struct harvest *harvest, union slot *slots, uint8_t *levels,
+                         struct summary *summaries)
 {
     const struct forest *forest = harvest->forest;
+    uint32_t number = 0;
+    uint32_t summary_count = 0;
+    for (uint32_t group = 0; number < harvest->count; group++) {
+        harvest->groups[group].before = number;
+        for (uint32_t bits = harvest->groups[group].picked; bits != 0; bits &= bits - 1) {
+            uint32_t id = group * GROUP + (uint32_t)__builtin_ctz(bits);
+            const union slot *slot = &forest->slots[id];
+            levels[++number] = forest->levels[id] & LEVEL_MASK;
+            if (levels[number] == LEAF_LEVEL) {
+                slots[number] = *slot;
+                continue;
+            }
+            for (unsigned q = 0; q < QUARTERS; q++) {
+                slots[number].node.quarters[q] = number_of(harvest, slot->node.quarters[q]);
+            }
+            if (levels[number] >= SUMMARY_LEVEL) {
+                summaries[summary_count] = forest->summaries[slot->node.summary];
+                slots[number].node.summary = summary_count++;
+            }
+        }
+    }
+}
+
+static struct cells *pack(struct harvest *harvest, struct square root, struct budget *budget,
+                          struct error *err)
+{
+    pick(harvest, root.id, root.level);
     size_t slot_count = harvest->count + 1;
     size_t bytes = sizeof(struct cells) + harvest->summary_count * sizeof(struct summary) +
                    slot_count * (sizeof(union slot) + 1);
@@ -135,21 +156,8 @@ static struct cells *pack(const struct harvest *harvest, struct square root, str
     struct summary *summaries = (void *)(cells + 1);
     union slot *slots = (void *)(summaries + harvest->summary_count);
     uint8_t *levels = (void *)(slots + slot_count);
-    uint32_t summary_count = 0;
-    for (size_t i = 1; i < slot_count; i++) {
-        const struct pick *picked = &harvest->picks[i - 1];
-        const union slot *slot = &forest->slots[picked->id];
-        levels[i] = forest->levels[picked->id] & LEVEL_MASK;
-        if (levels[i] == LEAF_LEVEL) {
-            slots[i] = *slot;
-            continue;
-        }
-        memcpy(slots[i].node.quarters, picked->quarters, sizeof picked->quarters);
-        if (levels[i] >= SUMMARY_LEVEL) {
-            summaries[summary_count] = forest->summaries[slot->node.summary];
-            slots[i].node.summary = summary_count++;
-        }
-    }
+    copy_squares(harvest, slots, levels, summaries);
+    root.id = (uint32_t)harvest->count;
     cells->tree = (struct quadtree){slots, summaries, root};
     cells->levels = levels;
     cells->bytes = bytes;
@@ -171,14 +179,13 @@ struct cells *cells_harvest(struct forest *forest, struct square root, struct bu
         tight = forest_place(forest, root, square_around((struct point){root.x, root.y}, bounds));
         (void)forest_view(forest, tight);
     }
-    struct harvest harvest = {.forest = forest, .numbers.budget = budget};
-    struct cells *cells = NULL;
-    if (forest_ok(forest, err) && pick(&harvest, tight.id, &tight.id, err)) {
-        memo_free(&harvest.numbers);
-        cells = pack(&harvest, tight, budget, err);
+    if (!forest_ok(forest, err)) {
+        return NULL;
     }
-    memo_free(&harvest.numbers);
-    budget_release(harvest.picks);
+    struct harvest harvest = {.forest = forest};
+    harvest.groups = budget_alloc(budget, tight.id / GROUP + 1, sizeof *harvest.groups, err);
+    struct cells *cells = harvest.groups == NULL ? NULL : pack(&harvest, tight, budget, err);
+    budget_release(harvest.groups);
     return cells;
 }
 

@@ -22,6 +22,7 @@ struct cells_builder {
     struct draft *drafts;
     size_t draft_count, draft_capacity;
     size_t last_draft;
+    size_t large_nodes; /* Those made by sorting the pieces that will need a summary. */
     struct memo draft_places;
 };
 
@@ -234,11 +235,23 @@ static size_t partition(struct square *pieces, size_t count, bool by_y, int64_t 
     return before;
 }
 
+/* A scatter has a long chain of nodes for each cell, and each needs far more memory in the end than
+ * it does now. Asking for that early gets the refusal early. */
+static void check_room(struct cells_builder *builder)
+{
+    struct forest *forest = &builder->forest;
+    size_t each = 2 * sizeof(struct summary) + sizeof(union slot);
+    if (++builder->large_nodes * each > budget_room(forest->budget)) {
+        budget_release(budget_alloc(forest->budget, builder->large_nodes, each, &forest->failure));
+    }
+}
+
 /* The union of pieces that all lie in `frame`. */
 /* NOLINTNEXTLINE(misc-no-recursion): one call deep for each level of the tree. */
-static uint32_t assemble(struct forest *forest, struct square frame, struct square *pieces,
+static uint32_t assemble(struct cells_builder *builder, struct square frame, struct square *pieces,
                          size_t count)
 {
+    struct forest *forest = &builder->forest;
     uint32_t whole = 0;
     for (size_t i = count; i-- > 0;) {
         if (pieces[i].level == frame.level) {
@@ -255,10 +268,14 @@ static uint32_t assemble(struct forest *forest, struct square frame, struct squa
                        south + partition(pieces + south, count - south, false, middle.x), count};
     uint32_t quarters[QUARTERS];
     for (unsigned q = 0; q < QUARTERS; q++) {
-        quarters[q] = assemble(forest, square_quarter(frame, q, 0), pieces + starts[q],
+        quarters[q] = assemble(builder, square_quarter(frame, q, 0), pieces + starts[q],
                                starts[q + 1] - starts[q]);
     }
+    uint32_t known = forest->count;
     uint32_t parts = forest_node(forest, frame.level, quarters);
+    if (parts == known && frame.level >= SUMMARY_LEVEL) {
+        check_room(builder);
+    }
     return forest_combine(forest, frame.level, whole, parts, COMBINE_OR);
 }
 
@@ -280,7 +297,7 @@ struct cells *cells_builder_finish(struct cells_builder *builder, struct error *
         extent = box_union(extent, square_box(builder->pieces[i]));
     }
     struct square root = square_around((struct point){0, 0}, extent);
-    root.id = assemble(forest, root, builder->pieces, builder->piece_count);
+    root.id = assemble(builder, root, builder->pieces, builder->piece_count);
     return cells_harvest(forest, root, forest->budget, err);
 }
 

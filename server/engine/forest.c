@@ -7,7 +7,7 @@
 
 #define MAX_CAPACITY ((size_t)1 << 30)
 
-enum { SQUARE_BYTES = sizeof(union slot) + sizeof(uint8_t), REINDEX_BATCH = 32 };
+enum { SQUARE_BYTES = sizeof(union slot) + sizeof(uint8_t), REINDEX_BATCH = 32, SMALL_CAPACITY = 1 << 14 };
 
 static size_t index_entries(size_t capacity)
 {
@@ -128,12 +128,13 @@ bool forest_ok(struct forest *forest, struct error *err)
     return false;
 }
 
-/* Double, or near the limit take a part of what is left. */
+/* Grow severalfold, or near the limit take a part of what is left. */
 static bool grow(struct forest *forest)
 {
     size_t now = forest->capacity;
     size_t fits = forest_capacity_within(forest_bytes(forest) + budget_room(forest->budget) / 2);
-    return forest_resize(forest, MIN(2 * now, MAX(fits, now + now / 8 + 1)), &forest->failure);
+    size_t wanted = now * (now < SMALL_CAPACITY ? 4 : 2);
+    return forest_resize(forest, MIN(wanted, MAX(fits, now + now / 8 + 1)), &forest->failure);
 }
 
 /* Whether a square can be looked for, and added if it is new. */

@@ -2,14 +2,13 @@
  *
  * What a collection drops may have to be computed again, so a jump grows the forest as far as its
  * share of the budget. A forest that was filled by very many short passes holds little but stale
- * states, so it is collected instead. */
+ * states, so it is collected instead, unless much of it has been of use. */
 #include "engine/hashlife_state.h"
 
 enum {
     SMALLEST_GROWN = 1 << 12,
-    SMALL_FOREST = 1 << 18,  /* Up to here it grows fourfold. */
-    MODEST_FOREST = 1 << 20, /* Up to here it always grows. */
-    MANY_PASSES = 256,
+    SMALL_FOREST = 1 << 18, /* Up to here it always grows, and fourfold. */
+    SHORT_PASS_SQUARES = 2048,
 };
 
 /* The greatest capacity that leaves a quarter of the free memory for summaries and the rest of the
@@ -30,6 +29,11 @@ static void collect(struct hashlife *life, size_t quota)
     life->work += life->forest.count / 4;
 }
 
+static uint64_t many_passes(const struct forest *forest)
+{
+    return forest->capacity / SHORT_PASS_SQUARES;
+}
+
 static bool has_room(const struct forest *forest, size_t needed)
 {
     return forest->capacity - forest->count >= needed;
@@ -40,11 +44,11 @@ bool hashlife_make_room(struct hashlife *life, size_t needed, struct error *err)
     struct forest *forest = &life->forest;
     size_t capacity = forest->capacity;
     size_t plenty = needed + capacity / 4;
-    bool stale = capacity >= MODEST_FOREST && life->passes_since_full >= MANY_PASSES;
+    bool stale = capacity >= SMALL_FOREST && life->passes_since_full >= many_passes(forest);
     life->passes_since_full = 0;
     if (stale) {
         collect(life, capacity / 2);
-        if (has_room(forest, plenty)) {
+        if (has_room(forest, needed + capacity / 4 * 3)) {
             return true;
         }
     }
@@ -69,7 +73,7 @@ bool hashlife_make_room(struct hashlife *life, size_t needed, struct error *err)
 
 bool hashlife_collects_next(const struct hashlife *life)
 {
-    return life->at_share || life->passes_since_full >= MANY_PASSES / 4;
+    return life->at_share || life->passes_since_full >= many_passes(&life->forest) / 2;
 }
 
 void hashlife_shrink(struct hashlife *life)

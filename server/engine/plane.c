@@ -113,6 +113,10 @@ static bool paint(struct backend *backend, struct cells *coat, enum paint how, s
 {
     struct plane *plane = plane_of(backend);
     struct backend *active = plane->active;
+    /* A new pattern on an empty board owes nothing to the old one. */
+    if (active->ops->population(active) == 0) {
+        return how == PAINT_CLEAR || load(backend, coat, err);
+    }
     if (!plane_on_tiles(plane)) {
         return active->ops->paint(active, coat, how, err);
     }

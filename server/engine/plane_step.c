@@ -173,12 +173,14 @@ enum progress plane_step(struct backend *backend, int64_t *generations, const st
                          struct error *err)
 {
     struct plane *plane = plane_of(backend);
+    struct error failure; /* Many failures are got round, and the caller is not to see those. */
     while (*generations > 0) {
         int64_t before = *generations;
-        bool ok = plane_on_tiles(plane) ? step_tiles(plane, generations, slice, err)
-                                        : step_hashlife(plane, generations, slice, err);
+        bool ok = plane_on_tiles(plane) ? step_tiles(plane, generations, slice, &failure)
+                                        : step_hashlife(plane, generations, slice, &failure);
         plane->cornered = plane->cornered && ok && *generations == before;
         if (!ok) {
+            *err = failure;
             return PROGRESS_FAILED;
         }
         if (*generations > 0 && slice_over(slice)) {

@@ -86,7 +86,7 @@ struct window window_quarter(const union slot *slots, const struct window *windo
 
 /* What is needed to sum up a square of at most 64x64 cells. */
 struct tally {
-    uint64_t columns, rows; /* A bit for each that has a live cell. */
+    uint64_t columns, rows; /* Bits for some that have a live cell, the outermost among them. */
     uint64_t population, leaves;
 };
 
@@ -107,10 +107,15 @@ static void tally_leaf(struct tally *tally, const union leaf *leaf, int64_t x, i
     uint64_t columns = leaf->words[0] | leaf->words[1] | leaf->words[2] | leaf->words[3];
     columns |= columns >> 32;
     columns |= columns >> 16;
-    uint64_t rows = 0;
-    for (unsigned row = 0; row < LEAF_SIDE; row++) {
-        rows |= (uint64_t)(leaf->rows[row] != 0) << row;
+    unsigned top = 0;
+    while (leaf->rows[top] == 0) {
+        top++;
     }
+    unsigned bottom = LEAF_SIDE - 1;
+    while (leaf->rows[bottom] == 0) {
+        bottom--;
+    }
+    uint64_t rows = UINT64_C(1) << top | UINT64_C(1) << bottom;
     tally->columns |= (columns & UINT16_MAX) << x;
     tally->rows |= rows << y;
     tally->population += leaf_population(leaf);

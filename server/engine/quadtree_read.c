@@ -41,15 +41,16 @@ static void draw_leaf_zoomed(const struct canvas *canvas, const union leaf *leaf
     unsigned zoom = canvas->bitmap->zoom;
     uint64_t visible = visible_columns(canvas, x);
     int64_t end = MIN(canvas->height - y, LEAF_SIDE);
-    uint64_t bits = 0;
-    for (int64_t row = MAX(-y, 0); row < end; row++) {
-        bits |= leaf->rows[row] & visible;
-        if (row + 1 < end && (y + row + 1) >> zoom == (y + row) >> zoom) {
-            continue;
+    for (int64_t row = MAX(-y, 0); row < end;) {
+        int64_t line = (y + row) >> zoom;
+        uint64_t bits = 0;
+        for (int64_t next = MIN(((line + 1) << zoom) - y, end); row < next; row++) {
+            bits |= leaf->rows[row];
         }
+        bits &= visible;
         while (bits != 0) {
             int64_t pixel = (x + __builtin_ctzll(bits)) >> zoom;
-            bitmap_set(canvas->bitmap, pixel, (y + row) >> zoom);
+            bitmap_set(canvas->bitmap, pixel, line);
             bits &= UINT64_MAX << MIN(((pixel + 1) << zoom) - x, LEAF_SIDE);
         }
     }

@@ -145,6 +145,18 @@ static void equals_tiles_while_it_collects_constantly(void **state)
     }
 }
 
+static void collects_in_the_middle_of_batches(void **state)
+{
+    (void)state;
+    struct pair pair;
+    pair_open(&pair, rule_life(), 2 * MIB);
+    pair_paint(&pair, soup_cells((struct box){-99, -9, 400, 400}, 0.4, 7, NULL, &err), PAINT_SET);
+    REQUIRE(pair_step(&pair, 1500, INT32_MAX) == PROGRESS_DONE, &err);
+    expect_equal(&pair, BOX_EVERYWHERE);
+    assert_in_range(hashlife_work(pair.life), 2 * (2 * MIB) / 32, UINT64_MAX);
+    pair_close(&pair);
+}
+
 static void a_pattern_that_outgrows_memory_stops_whole(void **state)
 {
     (void)state;
@@ -273,6 +285,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equals_tiles_under_any_rule_span_and_edit),
         cmocka_unit_test(equals_tiles_while_it_collects_constantly),
+        cmocka_unit_test(collects_in_the_middle_of_batches),
         cmocka_unit_test(a_pattern_that_outgrows_memory_stops_whole),
         cmocka_unit_test(a_glider_flies_any_distance_and_stops_at_the_edge),
         cmocka_unit_test(a_load_keeps_what_was_learnt_and_a_shrink_gives_it_back),

@@ -170,6 +170,33 @@ static void short_steps_of_a_small_board_never_try_hashlife(void **state)
     plane->ops->free(plane);
 }
 
+static void a_boiling_soup_stays_on_tiles_however_far_it_is_sent(void **state)
+{
+    (void)state;
+    struct cells *soup = soup_cells((struct box){0, 0, 512, 512}, 0.5, 1, NULL, &err);
+    struct backend *plane = plane_with(rule_life(), soup, NULL);
+    uint64_t clock = 0;
+    for (int64_t left = FAR; left > FAR - 100;) {
+        struct slice slice = counted_slice(&clock, 1);
+        REQUIRE(plane->ops->step(plane, &left, &slice, &err) == PROGRESS_MORE, &err);
+        assert_false(plane_uses_hashlife(plane));
+    }
+    plane->ops->free(plane);
+}
+
+static void a_regular_wake_is_noticed_in_short_steps(void **state)
+{
+    (void)state;
+    const char *path = GOLLY_PATTERNS "/Life/Breeders/spacefiller.rle";
+    struct backend *plane = plane_with(rule_life(), from_golly(path), NULL);
+    for (int i = 0; i < 200; i++) {
+        step(plane, 10);
+    }
+    assert_true(plane_uses_hashlife(plane));
+    expect_cells(plane, BOX_EVERYWHERE, bgolly_run_file(path, 2000, &err));
+    plane->ops->free(plane);
+}
+
 static void it_changes_back_when_the_pattern_stops_being_regular(void **state)
 {
     (void)state;
@@ -241,6 +268,8 @@ int main(void)
         cmocka_unit_test(a_macrocell_file_runs_as_in_golly),
         cmocka_unit_test(huge_boards_are_edited_without_being_expanded),
         cmocka_unit_test(short_steps_of_a_small_board_never_try_hashlife),
+        cmocka_unit_test(a_boiling_soup_stays_on_tiles_however_far_it_is_sent),
+        cmocka_unit_test(a_regular_wake_is_noticed_in_short_steps),
         cmocka_unit_test(it_changes_back_when_the_pattern_stops_being_regular),
         cmocka_unit_test(a_jump_that_cannot_fit_leaves_the_board_whole),
         cmocka_unit_test(a_jump_resumes_after_any_failed_allocation),
