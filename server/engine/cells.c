@@ -87,7 +87,7 @@ struct harvest {
     struct group {
         uint32_t picked; /* A bit for each of GROUP ids. */
         uint32_t before; /* How many are picked in earlier groups. */
-    } *groups;
+    } * groups;
     size_t count, summary_count;
 };
 

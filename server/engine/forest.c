@@ -7,7 +7,11 @@
 
 #define MAX_CAPACITY ((size_t)1 << 30)
 
-enum { SQUARE_BYTES = sizeof(union slot) + sizeof(uint8_t), REINDEX_BATCH = 32, SMALL_CAPACITY = 1 << 14 };
+enum {
+    SQUARE_BYTES = sizeof(union slot) + sizeof(uint8_t),
+    REINDEX_BATCH = 32,
+    SMALL_CAPACITY = 1 << 14
+};
 
 static size_t index_entries(size_t capacity)
 {

@@ -14,7 +14,7 @@ struct ledger {
     double credit;
     double stake;             /* The least funds with which another trial is worth starting. */
     double stint;             /* HashLife's time since it took over. */
-    double stint_saved; /* What tiles would have spent meanwhile. */
+    double stint_saved;       /* What tiles would have spent meanwhile. */
     double generation_cost;   /* On tiles, lately. */
     double unfinished;        /* Spent by tiles since they last finished a generation. */
     uint64_t measured_leaves; /* The pattern's size when tiles last had it, or 0. */
@@ -57,7 +57,8 @@ bool ledger_is_desperate(const struct ledger *ledger);
 uint64_t ledger_hashlife_work(const struct ledger *ledger, uint64_t leaves,
                               int64_t generations_left);
 
-/* Whether HashLife has come near enough to paying its way that what it has learnt is worth keeping. */
+/* Whether HashLife has come near enough to paying its way that what it has learnt is worth keeping.
+ */
 bool ledger_stint_was_close(const struct ledger *ledger);
 
 /* HashLife takes over from tiles, on trial. */
