@@ -5,6 +5,7 @@ import { faster, slower } from "../core/speed.js";
 import { t } from "../i18n/index.js";
 import { button, iconButton } from "../ui/controls.js";
 import { chooseFile } from "../ui/transfer.js";
+import { openFork, openSoup } from "./dialogs.js";
 import { openExport, openFile, openPaste } from "./files.js";
 import { describeKey, openHelp } from "./keyboard.js";
 
@@ -95,7 +96,8 @@ const TABLE = {
 
   open: { icon: "upload", role: "painter", run: (p) => chooseFile((file) => openFile(p, file)) },
   export: { icon: "download", run: openExport },
-  fork: { icon: "fork", run: (p) => p.session.fork() },
+  fork: { icon: "fork", run: openFork },
+  newSoup: { icon: "soup", role: "editor", run: (p) => p.session.mayEdit() && openSoup(p) },
   clearAll: {
     icon: "trash",
     role: "editor",

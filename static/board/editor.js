@@ -50,6 +50,7 @@ export class Editor {
     observe(() => session.revision.value, (revision) => this.strokes.shown(revision));
     observe(() => this.picked.value, (picked) =>
       (stage.highlight.value = picked && objectKey(picked)));
+    observe(() => this.ghost.value, (ghost) => (stage.hushed.value = ghost !== null));
     observe(() => session.may("painter"), (may) =>
       (this.tool.value = may && session.state.population === 0 ? "draw" : "move"));
   }

@@ -1,7 +1,8 @@
 /* Patterns in and out: opening, pasting and exporting. */
 
+import { Signal } from "../core/signal.js";
 import { t } from "../i18n/index.js";
-import { field, select } from "../ui/controls.js";
+import { field, select, toggle } from "../ui/controls.js";
 import { openForm } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { theme } from "../ui/preferences.js";
@@ -30,7 +31,7 @@ export async function openFile({ session, editor }, file) {
     if (session.mayEdit()) {
       await attempt(async () => editor.holdText(await file.text()));
     }
-  } else if ((await session.load(file)) !== null) {
+  } else if ((await attempt(() => session.load(file))) !== null) {
     toast(t("file.loaded", { name: file.name }));
     await editor.fit();
   }
@@ -40,13 +41,17 @@ export async function openFile({ session, editor }, file) {
  * Ctrl+V needs no dialog; a finger does.
  * @param {Page} page
  */
-export function openPaste({ editor }) {
+export function openPaste({ session, editor }) {
   const text = h("textarea",
     { rows: 7, required: true, spellcheck: "false", placeholder: "bo$2bo$3o!" });
-  const submit = () => editor.holdText(text.value);
+  const replaces = new Signal(false);
+  const submit = () => (replaces.value
+    ? session.load(text.value).then(() => editor.fit())
+    : editor.holdText(text.value));
   openForm(
     { title: t("command.paste"), action: t("paste.action"), submit },
     field(t("paste.text"), text, t("paste.hint")),
+    session.may("editor") && toggle(t("paste.replace"), replaces),
   );
 }
 

@@ -9,7 +9,7 @@ import { h } from "../ui/dom.js";
 import { icon, logo } from "../ui/icons.js";
 import { colouring, showGridLines, showNames } from "../ui/preferences.js";
 import { commandIcon, commandItem } from "./commands.js";
-import { openDelete, openSettings } from "./settings.js";
+import { openDelete, openSettings } from "./dialogs.js";
 
 /** @import {Page} from "./main.js" */
 
@@ -25,6 +25,7 @@ function boardMenu(page) {
   const [, card] = menu(opener,
     commandItem(page, "open"),
     commandItem(page, "paste"),
+    commandItem(page, "newSoup"),
     commandItem(page, "export"),
     h("hr"),
     commandItem(page, "fork"),

@@ -75,6 +75,10 @@ export function listenToKeys(page, commands) {
     }
   });
 
+  // :focus-visible would frame the whole window at every key, so the board shows it only on Tab.
+  stage.canvas.addEventListener("keyup", ({ key }) =>
+    stage.canvas.toggleAttribute("data-tabbed", key === "Tab"));
+
   // A clicked button would keep the focus, and take the next Space or Enter for itself.
   addEventListener("mousedown", (event) => {
     if (comesFrom(event, "button") && !comesFrom(event, "dialog, form, [popover]")) {

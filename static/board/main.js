@@ -29,6 +29,7 @@ import { ghostBar, selectionBar, toolRail, zoomBar } from "./toolbars.js";
 const RETRY_MS = 3000;
 
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
+canvas.ariaLabel = t("board");
 
 /** @type {(watch: Watch) => Page} */
 function startBoard(watch) {

@@ -6,6 +6,7 @@ import { ROOT } from "../net/api.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { attempt } from "../ui/toast.js";
 
 /** @import {Children} from "../ui/dom.js" */
 /** @import {IconName} from "../ui/icons.js" */
@@ -37,7 +38,6 @@ export function connectionNotice(watch) {
 /** @param {Page} page */
 export function notices({ session, stage }) {
   const { watch } = session;
-  const past = () => watch.past.value;
   const followed = () => stage.following.value?.object;
 
   return h("div", { class: "notices" },
@@ -47,10 +47,10 @@ export function notices({ session, stage }) {
     notice("history", () => session.state.work && t("work"),
       h("progress", { "aria-label": t("work"), value: () => session.state.work?.progress ?? 0 }),
       button(t("cancel"), () => session.cancelWork(), { hidden: () => !session.may("editor") })),
-    notice("eye", () => past() !== null && t("past", { generation: past() ?? 0 }),
+    notice("eye", () => session.inPast.value && t("past", { generation: session.here }),
       h("div", { class: "row" },
-        button(t("past.fork"), () => session.fork()),
-        button(t("past.bring"), () => session.seek({ generation: past() ?? 0 }),
+        button(t("past.fork"), () => attempt(() => session.fork({ generation: session.here }))),
+        button(t("past.bring"), () => session.seek({ generation: session.here }),
           { hidden: () => !session.may("editor") }),
         button(t("past.live"), () => session.lookAt(null), { class: "button primary" }))),
     notice("follow", () => followed() && t("following", { name: nameOf(followed() ?? {}) }),

@@ -2,7 +2,7 @@
 
 import { centreOf, grown } from "../core/geometry.js";
 import { css, personColour } from "../core/palette.js";
-import { FONT, LABEL_HEIGHT, drawLabel, roundedBox } from "../stage/drawing.js";
+import { drawLabel, measureLabel, roundedBox } from "../stage/drawing.js";
 
 /** @import {Cell, Point} from "../core/types.js" */
 /** @import {Scene} from "../stage/drawing.js" */
@@ -36,7 +36,7 @@ export function drawUnsentCells(scene, editor) {
   }
   const ghost = editor.ghost.value;
   if (ghost && ghost.shape.cells.length <= MAX_GHOST_CELLS) {
-    fillCells(scene, ghost.shape.cells, editor.landing(ghost), css(palette.accent, 0.75));
+    fillCells(scene, ghost.shape.cells, editor.landing(ghost), css(palette.text, 0.6));
   }
 }
 
@@ -66,7 +66,6 @@ export function drawToolBox({ context, camera, palette }, editor) {
 
 /** @type {(scene: Scene, cursors: import("../core/types.js").Cursor[]) => void} */
 export function drawCursors({ context, camera }, cursors) {
-  context.font = FONT;
   for (const cursor of cursors) {
     const { x, y } = camera.toScreen(centreOf({ ...cursor, width: 1, height: 1 }));
     const colour = css(personColour(cursor.name));
@@ -76,8 +75,7 @@ export function drawCursors({ context, camera }, cursors) {
     context.lineWidth = 1.5;
     context.fill(arrow);
     context.stroke(arrow);
-    const width = context.measureText(cursor.name).width + 14;
-    const label = { x: x + 11, y: y + 13, width, height: LABEL_HEIGHT };
+    const label = { x: x + 11, y: y + 13, ...measureLabel(context, cursor.name) };
     drawLabel(context, cursor.name, label, "white", colour);
   }
 }

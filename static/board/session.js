@@ -1,5 +1,5 @@
-/* What a person can do to the session, and what the page knows of its history. Requests that the
- * server refuses become a toast, and give null. */
+/* What a person can do to the session, and what the page knows of its history. A request that the
+ * server refuses becomes a toast and gives null, unless its method says that it throws. */
 
 import { allows } from "../core/roles.js";
 import { Signal, computed, observe, optional } from "../core/signal.js";
@@ -14,10 +14,12 @@ import { attempt, quietly, toast } from "../ui/toast.js";
 /** @import {Query} from "../net/api.js" */
 
 const WORK_POLL_MS = 300;
+const MAX_BOOKMARKS = 1000;
 
 export class Session {
   /** @type {Signal<Entry[] | null>} The latest, newest first; null until they are known. */
   entries = optional();
+  entryLimit = new Signal(100);
   bookmarks = new Signal(/** @type {Bookmark[]} */ ([]));
 
   #undoStack = new UndoStack();
@@ -44,7 +46,8 @@ export class Session {
     });
 
     observe(() => this.version.value, watch.refresh);
-    observe(() => [this.revision.value, watch.status.value], this.refreshHistory);
+    observe(() => [this.revision.value, watch.status.value, this.entryLimit.value],
+      this.refreshHistory);
     this.#pollWhileUntold();
   }
 
@@ -93,14 +96,16 @@ export class Session {
     });
   }
 
-  refreshHistory = throttle(500, () =>
-    Promise.all([this.api.get("/history"), this.api.get("/bookmarks")]).then(
-      ([{ entries }, { bookmarks }]) => {
-        this.entries.value = entries;
-        this.bookmarks.value = bookmarks;
-      },
-      quietly,
-    ));
+  refreshHistory = throttle(500, () => this.#readHistory().catch(quietly));
+
+  async #readHistory() {
+    const [{ entries }, { bookmarks }] = await Promise.all([
+      this.api.get("/history", { limit: this.entryLimit.value }),
+      this.api.get("/bookmarks", { limit: MAX_BOOKMARKS }),
+    ]);
+    this.entries.value = entries;
+    this.bookmarks.value = bookmarks;
+  }
 
   /**
    * Send a change whose reply is the state.
@@ -127,29 +132,31 @@ export class Session {
    * @param {string} path
    * @param {unknown} body
    * @param {object} [gesture] Entries with the same one are undone together.
+   * @throws {import("../net/api.js").ApiError}
    */
-  async #record(method, path, body, gesture) {
-    const reply = await attempt(() => this.change(method, path, body));
-    if (reply) {
-      this.#undoStack.record(reply.revision, gesture);
-    }
-    return reply?.revision ?? null;
+  async record(method, path, body, gesture) {
+    const { revision } = await this.change(method, path, body);
+    this.#undoStack.record(revision, gesture);
+    return revision;
   }
 
   /** @type {(edits: Edit | Edit[], gesture?: object) => Promise<number | null>} */
   edit(edits, gesture) {
-    return this.#record("POST", "/edits", edits, gesture);
+    return attempt(() => this.record("POST", "/edits", edits, gesture));
   }
 
-  /** @param {Blob | string} file */
+  /**
+   * @param {Blob | string} file
+   * @throws {import("../net/api.js").ApiError}
+   */
   load(file) {
     this.lookAt(null);
-    return this.#record("PUT", "/board", file);
+    return this.record("PUT", "/board", file);
   }
 
   /** @param {string} rule */
   setRule(rule) {
-    return this.#record("PATCH", "", { rule });
+    return attempt(() => this.record("PATCH", "", { rule }));
   }
 
   /** @param {Record<string, unknown>} settings */
@@ -183,7 +190,7 @@ export class Session {
    */
   async step(generations) {
     if (this.inPast.value || !this.may("editor")) {
-      this.lookAt((this.watch.past.value ?? this.generation.value) + generations);
+      this.lookAt(this.here + generations);
     } else if (!this.state.running || (await this.configure({ running: false }))) {
       await attempt(() => this.change("POST", "/step", { generations }));
     }
@@ -225,16 +232,20 @@ export class Session {
     }
   }
 
+  /** The generation that this viewer sees, or has asked to. */
+  get here() {
+    return this.watch.past.value ?? this.generation.value;
+  }
+
   /**
    * Make a session of this one's history, and go to it.
-   * @param {{generation: number} | {bookmark: string}} from
+   * @param {{generation?: number, bookmark?: string, name?: string, guest?: string}} options
+   * @throws {import("../net/api.js").ApiError}
    */
-  async fork(from = { generation: this.watch.past.value ?? this.generation.value }) {
-    const made = await attempt(() => this.api.send("POST", "/fork", from));
-    if (made) {
-      rememberKey(made.name, made.owner_key);
-      location.assign(boardUrl(made.name));
-    }
+  async fork(options) {
+    const made = await this.api.send("POST", "/fork", options);
+    rememberKey(made.name, made.owner_key);
+    location.assign(boardUrl(made.name));
   }
 
   /**

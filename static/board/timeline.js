@@ -16,7 +16,6 @@ const REDRAW_MS = 100;
 /** @param {Session} session */
 export function timeline(session) {
   const curve = populationCurve(session);
-  const shown = () => session.watch.past.value ?? session.generation.value;
 
   // Sixty frames a second need not lay the page out sixty times.
   const sketch = () => ({ ...curvePaths(curve.value, session.range), range: session.range });
@@ -35,7 +34,7 @@ export function timeline(session) {
     "aria-label": t("timeline"),
     min: () => session.range.oldest,
     max: () => session.range.newest,
-    value: () => Math.min(shown(), session.range.newest),
+    value: () => Math.min(session.here, session.range.newest),
     oninput: () => {
       const atTheEnd = slider.value === slider.max && session.state.running;
       session.lookAt(atTheEnd ? null : slider.valueAsNumber);
@@ -49,7 +48,7 @@ export function timeline(session) {
     list(h("div"), edited, (entry) => entry.generation, (entry) =>
       h("i", { class: "edit", "--at": () => share(entry.value.generation) })),
     h("i", { class: "present", "--at": () => Math.min(share(session.present.value), 1) }),
-    h("i", { class: "playhead", "--at": () => Math.min(Math.max(share(shown()), 0), 1) }),
+    h("i", { class: "playhead", "--at": () => Math.min(Math.max(share(session.here), 0), 1) }),
     slider,
     list(h("div"), () => session.bookmarks.value.filter(({ generation }) => inRange(generation)),
       (bookmark) => bookmark.label,

@@ -15,7 +15,7 @@ export const PALETTES = {
     unlabelled: 0x3a3f47,
     background: 0xffffff,
     outside: 0xf1f3f6,
-    gridLine: 0xf0f2f5,
+    gridLine: 0xf3f5f7,
     edge: 0xc9ced6,
     text: 0x14171c,
     accent: 0x007a5a,

@@ -55,7 +55,9 @@ export function placeNames(names, area, hidesCells, limit) {
 
   for (const name of names) {
     if (placed.length < limit && !repeats(name)) {
-      const side = [name.side, BELOW, ABOVE, RIGHT, LEFT].find((each) => isFree(beside(name, each)));
+      const side = [name.side, BELOW, ABOVE, RIGHT, LEFT].find((each) =>
+        isFree(beside(name, each)),
+      );
       if (side !== undefined) {
         name.side = side;
         placed.push({ name, box: beside(name, side) });

@@ -42,11 +42,13 @@ export class Strokes {
    * @returns {(cells: Cell[]) => void} Adds cells to it.
    */
   begin(alive) {
-    const stroke = {};
+    /** @type {Set<string>} The cells that it has been over. */
+    const stroke = new Set();
     return (cells) => {
       const marks = this.marks.value;
       for (const cell of cells) {
-        if (marks.get(String(cell))?.stroke !== stroke) {
+        if (!stroke.has(String(cell))) {
+          stroke.add(String(cell));
           const mark = { cell, alive, stroke, revision: Infinity };
           marks.set(String(cell), mark);
           this.#unsent.push(mark);

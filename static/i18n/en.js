@@ -88,6 +88,7 @@ export const messages = {
   "command.paste": "Paste a pattern",
   "command.clear": "Clear the selection",
   "command.soup": "Fill with a random soup",
+  "command.newSoup": "New random soup",
   "command.escape": "Dismiss",
   "command.open": "Open a file",
   "command.export": "Export",
@@ -104,6 +105,7 @@ export const messages = {
   "key.ctrl": "Ctrl",
 
   // The board
+  board: "The board",
   "menu.board": "Open, export, fork and settings",
   "menu.view": "Appearance",
   "view.colouring": "Colour cells by",
@@ -131,7 +133,8 @@ export const messages = {
   "file.loaded": "Loaded {name}. Undo brings the old board back.",
   "paste.text": "Pattern",
   "paste.hint": "RLE, plaintext, Life 1.05 or 1.06, macrocell, or an apgcode.",
-  "paste.action": "Pick it up",
+  "paste.replace": "Replace the board, taking the pattern’s rule",
+  "paste.action": "Paste",
   "export.format": "Format",
   "export.selection": "The selection is exported.",
   "export.board": "The whole board is exported.",
@@ -143,6 +146,7 @@ export const messages = {
   "settings.maxAge": "At the latest (s)",
   "settings.density": "Density (%)",
   "settings.box": "The soup fills the selection if there is one, else the grid.",
+  "soup.seed": "Seed",
   "delete.title": "Delete this board",
   "delete.warning":
     "“{name}” and all its history will be gone for everyone. This cannot be undone.",

@@ -89,6 +89,7 @@ export const messages = {
   "command.paste": "Coller un motif",
   "command.clear": "Vider la sélection",
   "command.soup": "Remplir d’une soupe aléatoire",
+  "command.newSoup": "Nouvelle soupe aléatoire",
   "command.escape": "Abandonner",
   "command.open": "Ouvrir un fichier",
   "command.export": "Exporter",
@@ -105,6 +106,7 @@ export const messages = {
   "key.ctrl": "Ctrl",
 
   // The board
+  board: "Le plateau",
   "menu.board": "Ouvrir, exporter, dupliquer et réglages",
   "menu.view": "Apparence",
   "view.colouring": "Couleur des cellules",
@@ -132,7 +134,8 @@ export const messages = {
   "file.loaded": "{name} est chargé. « Annuler » rend l’ancien plateau.",
   "paste.text": "Motif",
   "paste.hint": "RLE, texte brut, Life 1.05 ou 1.06, macrocell ou apgcode.",
-  "paste.action": "Le prendre",
+  "paste.replace": "Remplacer le plateau, avec la règle du motif",
+  "paste.action": "Coller",
   "export.format": "Format",
   "export.selection": "La sélection sera exportée.",
   "export.board": "Tout le plateau sera exporté.",
@@ -144,6 +147,7 @@ export const messages = {
   "settings.maxAge": "Au plus tard (s)",
   "settings.density": "Densité (%)",
   "settings.box": "La soupe remplit la sélection s’il y en a une, sinon la grille.",
+  "soup.seed": "Graine",
   "delete.title": "Supprimer ce plateau",
   "delete.warning":
     "« {name} » et tout son historique disparaîtront pour tout le monde. C’est irréversible.",

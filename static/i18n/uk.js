@@ -90,6 +90,7 @@ export const messages = {
   "command.paste": "Вставити фігуру",
   "command.clear": "Очистити виділене",
   "command.soup": "Заповнити випадковим супом",
+  "command.newSoup": "Новий випадковий суп",
   "command.escape": "Відкласти",
   "command.open": "Відкрити файл",
   "command.export": "Експортувати",
@@ -106,6 +107,7 @@ export const messages = {
   "key.ctrl": "Ctrl",
 
   // The board
+  board: "Поле",
   "menu.board": "Відкрити, експортувати, копіювати, налаштувати",
   "menu.view": "Вигляд",
   "view.colouring": "Колір клітин",
@@ -133,7 +135,8 @@ export const messages = {
   "file.loaded": "Завантажено {name}. «Скасувати» поверне попереднє поле.",
   "paste.text": "Фігура",
   "paste.hint": "RLE, простий текст, Life 1.05 чи 1.06, macrocell або apgcode.",
-  "paste.action": "Узяти",
+  "paste.replace": "Замінити поле, узявши правило фігури",
+  "paste.action": "Вставити",
   "export.format": "Формат",
   "export.selection": "Буде експортовано виділене.",
   "export.board": "Буде експортовано все поле.",
@@ -145,6 +148,7 @@ export const messages = {
   "settings.maxAge": "Найпізніше (с)",
   "settings.density": "Густина (%)",
   "settings.box": "Суп заповнює виділене, а якщо його немає, то всю сітку.",
+  "soup.seed": "Зерно",
   "delete.title": "Видалити це поле",
   "delete.warning": "«{name}» і вся його історія зникнуть для всіх. Це незворотно.",
 

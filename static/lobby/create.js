@@ -4,6 +4,7 @@ import { shapeOfApgcode } from "../core/shape.js";
 import { nameOf, t } from "../i18n/index.js";
 import { rememberKey, serverApi, sessionApi } from "../net/access.js";
 import { boardUrl } from "../net/api.js";
+import { addressFields } from "../ui/address.js";
 import { author } from "../ui/author.js";
 import { field, select } from "../ui/controls.js";
 import { openForm } from "../ui/dialog.js";
@@ -27,8 +28,6 @@ import { quietly } from "../ui/toast.js";
  * @property {() => object} [settings]
  * @property {() => File | undefined} [file] To load into the new board.
  */
-
-const GUEST_ROLES = /** @type {const} */ (["editor", "painter", "viewer", "none"]);
 
 /** @type {(apgcode: string) => () => Element} */
 const drawn = (apgcode) => () => shapePicture(shapeOfApgcode(apgcode));
@@ -100,26 +99,12 @@ export function openCreate(preset, dropped) {
   /** @type {Draft} */
   const { fields, settings, file } = PRESETS[preset].begin(dropped);
   const title = h("input", { placeholder: t("optional") });
-  const name = h("input", {
-    placeholder: t("optional"),
-    pattern: "[A-Za-z0-9][A-Za-z0-9._\\-]{0,63}",
-    autocapitalize: "none",
-    spellcheck: "false",
-  });
-  const guest = select(GUEST_ROLES.map((role) => [role, t(`may.${role}`)]));
-
-  const submit = () => create({
-    ...settings?.(),
-    ...(title.value && { title: title.value }),
-    ...(name.value && { name: name.value }),
-    guest: guest.value,
-  }, file?.());
+  const address = addressFields("editor");
+  const submit = () => create(
+    { ...settings?.(), ...(title.value && { title: title.value }), ...address.values() }, file?.());
 
   openForm({ title: t(`preset.${preset}`), action: t("create"), submit },
-    fields,
-    field(t("settings.title"), title),
-    field(t("create.name"), name, t("create.nameHint")),
-    field(t("share.guests"), guest));
+    fields, field(t("settings.title"), title), address.fields);
 }
 
 export function presetList() {

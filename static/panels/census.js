@@ -116,9 +116,7 @@ export function censusPanel(page, open) {
   }
 
   const groups = () => census.value?.constellations ?? [];
-  return h("div", { class: "stack loose" },
-    h("div", { hidden: () => !editor.picked.value },
-      () => editor.picked.value && objectCard(page, editor.picked.value)),
+  return h("div", { class: "census stack loose" },
     h("div", { class: "census-summary", hidden: () => !census.value },
       h("h2", {}, () => t("census.total", { count: total() })),
       h("p", { class: "muted" }, summary),
@@ -127,5 +125,7 @@ export function censusPanel(page, open) {
     KINDS.map(family),
     h("div", { hidden: () => groups().length === 0 }, section(t("census.constellations"),
       list(h("ul", { class: "chips" }), groups, (group) => group.name, (group) =>
-        h("li", {}, nameOf(group.value), h("strong", {}, () => number(group.value.count)))))));
+        h("li", {}, nameOf(group.value), h("strong", {}, () => number(group.value.count)))))),
+    h("div", { class: "picked", hidden: () => !editor.picked.value },
+      () => editor.picked.value && objectCard(page, editor.picked.value)));
 }

@@ -12,6 +12,9 @@ import { attempt } from "../ui/toast.js";
 /** @import {Session} from "../board/session.js" */
 /** @import {Bookmark, Entry} from "../core/types.js" */
 
+/** The most that the server lists at once. */
+const MAX_ENTRIES = 10_000;
+
 const locale = navigator.languages.find((tag) => tag.startsWith(language)) ?? language;
 const clock = new Intl.DateTimeFormat(locale, { timeStyle: "short" });
 const calendar = new Intl.DateTimeFormat(locale, { day: "numeric", month: "short" });
@@ -37,13 +40,14 @@ const changeBookmark = (session, method, label, body) =>
 function bookmarkRow(session, { label, generation }) {
   const go = () =>
     (session.may("editor") ? session.seek({ bookmark: label }) : session.lookAt(generation));
+  const fork = () => attempt(() => session.fork({ bookmark: label }));
   const remove = () => changeBookmark(session, "DELETE", label);
   return h("li", { class: "row" },
     h("button", { type: "button", class: "item grow", onclick: go },
       icon("bookmark"),
       h("span", { class: "grow" }, label),
       h("small", {}, t("generation.short", { generation }))),
-    iconButton("fork", t("bookmark.fork", { label }), () => session.fork({ bookmark: label })),
+    iconButton("fork", t("bookmark.fork", { label }), fork),
     iconButton("trash", t("bookmark.delete", { label }), remove,
       { hidden: () => !session.may("editor") }));
 }
@@ -54,8 +58,7 @@ function bookmarks(session) {
     { required: true, placeholder: t("bookmark.label"), "aria-label": t("bookmark.label") });
 
   async function add() {
-    const generation = session.watch.past.value ?? session.generation.value;
-    if (await changeBookmark(session, "PUT", label.value, { generation })) {
+    if (await changeBookmark(session, "PUT", label.value, { generation: session.here })) {
       label.value = "";
     }
   }
@@ -101,6 +104,7 @@ function entryRow(session, { revision, generation, time, author: name, summary, 
 
 /** @type {import("./panel.js").Panel} */
 export function historyPanel({ session }, open) {
+  const { entryLimit } = session;
   observe(() => open.value, session.refreshHistory);
   return h("div", { class: "stack loose" },
     bookmarks(session),
@@ -109,5 +113,7 @@ export function historyPanel({ session }, open) {
       h("p", { class: "muted", hidden: () => session.entries.value?.length !== 0 },
         t("history.none")),
       list(h("ol", { class: "stack" }), () => session.entries.value ?? [],
-        ({ revision, status }) => `${revision} ${status}`, (row) => entryRow(session, row.value))));
+        ({ revision, status }) => `${revision} ${status}`, (row) => entryRow(session, row.value)),
+      button(t("more"), () => (entryLimit.value = Math.min(4 * entryLimit.value, MAX_ENTRIES)),
+        { hidden: () => session.entries.value?.length !== entryLimit.value })));
 }

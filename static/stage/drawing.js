@@ -12,8 +12,17 @@
 
 /** @typedef {(scene: Scene) => void} Layer */
 
-export const FONT = "600 11.5px Inter, system-ui, sans-serif";
 export const LABEL_HEIGHT = 18;
+
+/**
+ * The size of a label, whose type it makes the context's.
+ * @param {CanvasRenderingContext2D} context
+ * @param {string} text
+ */
+export function measureLabel(context, text, height = LABEL_HEIGHT) {
+  context.font = `600 ${0.64 * height}px Inter, system-ui, sans-serif`;
+  return { width: Math.ceil(context.measureText(text).width + 0.75 * height), height };
+}
 
 export function newContext() {
   return /** @type {CanvasRenderingContext2D} */ (
@@ -41,5 +50,5 @@ export function drawLabel(context, text, box, ink, paper) {
   context.fillStyle = ink;
   context.textAlign = "center";
   context.textBaseline = "alphabetic";
-  context.fillText(text, box.x + box.width / 2, Math.round(box.y + box.height / 2 + 4));
+  context.fillText(text, box.x + box.width / 2, Math.round(box.y + 0.72 * box.height));
 }

@@ -2,12 +2,12 @@
  * twice in one neighbourhood, and a name that is shown stays where it is for as long as it can. */
 
 import { anyAlive, structureOf } from "../core/frame.js";
-import { covers, grown, overlaps } from "../core/geometry.js";
+import { clamp, covers, grown, overlaps } from "../core/geometry.js";
 import { css, mix, objectColour, objectKey } from "../core/palette.js";
 import { ABOVE, BELOW, placeNames } from "../core/placement.js";
 import { Track } from "../core/track.js";
 import { nameOf } from "../i18n/index.js";
-import { FONT, LABEL_HEIGHT, drawLabel, roundedBox } from "./drawing.js";
+import { LABEL_HEIGHT, drawLabel, measureLabel, roundedBox } from "./drawing.js";
 
 /** @import {Box} from "../core/types.js" */
 /** @import {FrameDecoder} from "../protocol/decoder.js" */
@@ -118,7 +118,6 @@ export class NamePainter {
   /** @type {(scene: Scene, frame: FrameDecoder, wants: Wants) => void} */
   draw(scene, frame, wants) {
     const { context, camera } = scene;
-    context.font = FONT;
     const names = frame.labels ? this.#names(scene, frame, frame.labels, wants) : [];
 
     context.lineWidth = 1.5;
@@ -132,8 +131,7 @@ export class NamePainter {
 
     /** @type {(box: Box) => boolean} */
     const hidesCells = (box) =>
-      camera.zoom >= DETAIL_ZOOM &&
-      anyAlive(frame.bitmap, camera.boxToBoard(grown(box, 2)));
+      camera.zoom >= DETAIL_ZOOM && anyAlive(frame.bitmap, camera.boxToBoard(grown(box, 2)));
     const limit = Math.ceil((wants.area.width * wants.area.height) / PIXELS_A_NAME);
     const placed = placeNames(names, wants.area, hidesCells, limit);
     placed.forEach(({ name, box }) => drawLabel(context, name.text, box, name.ink, name.paper));
@@ -154,8 +152,8 @@ function lookOf({ context, camera, palette, theme }, object) {
   const colour = objectColour(object, theme);
   return {
     text,
-    width: Math.ceil(context.measureText(text).width) + 14,
-    height: LABEL_HEIGHT,
+    // Names grow a little with the cells, to be read from across a room.
+    ...measureLabel(context, text, Math.round(clamp(1.4 * camera.zoom, LABEL_HEIGHT, 28))),
     spacing: isLively(object) && camera.zoom >= DETAIL_ZOOM ? 0 : SPACING,
     colour: css(colour),
     ink: css(mix(colour, palette.text, 50)),

@@ -33,6 +33,8 @@ export class Stage extends Viewport {
   names = new NamePainter();
   /** Whether a bounded grid is outlined. */
   showsEdges = true;
+  /** Keeps names out of the way of a tool. */
+  hushed = new Signal(false);
 
   #context;
   #cells = new CellPainter();
@@ -109,7 +111,7 @@ export class Stage extends Viewport {
     const board = grid && intersection(this.camera.value.boxToScreen(grid), this.area);
     return {
       area: board ?? this.area,
-      all: preferences.showNames.value,
+      all: preferences.showNames.value && !this.hushed.value,
       // Slower, nothing flickers; faster, nothing short-lived is seen twice.
       patient: running && speed !== "max" && speed > 2 && speed < 500,
       pointed: pointer ? this.structureAt(pointer)?.id : undefined,

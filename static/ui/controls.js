@@ -122,8 +122,10 @@ export function menu(opener, ...content) {
   const card = h("div", { id: uniqueId(), class: "menu card", popover: "auto" }, ...content);
   fill(card, {
     onbeforetoggle: () => {
-      const { left, bottom } = opener.getBoundingClientRect();
-      fill(card, { "--left": `${left}px`, "--top": `${bottom}px` });
+      const { left, right, bottom } = opener.getBoundingClientRect();
+      const onTheRight = left > innerWidth / 2;
+      const start = onTheRight ? `${right}px - var(--width)` : `${left}px`;
+      fill(card, { "--left": start, "--top": `${bottom}px` });
     },
     onclick: (/** @type {Event} */ { target }) =>
       target instanceof Element && target.closest("button") && card.hidePopover(),

@@ -1,9 +1,11 @@
-/* The session's own settings, and deleting it. */
+/* The dialogs of the board's menu: settings, a soup, a fork, and deleting it. */
 
+import { boxOf, centreOf, grown } from "../core/geometry.js";
 import { Signal } from "../core/signal.js";
 import { t } from "../i18n/index.js";
 import { rememberKey } from "../net/access.js";
 import { ROOT } from "../net/api.js";
+import { addressFields } from "../ui/address.js";
 import { field, numberInput, toggle } from "../ui/controls.js";
 import { openForm } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -46,6 +48,36 @@ export function openSettings({ session, editor }) {
         field(t("settings.maxAge"), maxAge),
         field(t("settings.density"), density)),
       h("small", {}, t("settings.box"))));
+}
+
+/**
+ * The soup fills the selection, else the grid, else the middle of the screen.
+ * @param {Page} page
+ */
+export function openSoup({ session, stage, editor }) {
+  const { x, y } = stage.camera.value.cellAt(centreOf(stage.area));
+  const middle = grown({ x, y, width: 0, height: 0 }, 32);
+  const box = boxOf(editor.selection.value ?? session.state.grid ?? middle);
+  const density = numberInput(37, { max: 100, step: "any" });
+  const seed = numberInput("", { required: false, placeholder: t("optional") });
+
+  async function submit() {
+    const soup = { op: "soup", box, density: density.valueAsNumber / 100 };
+    await session.record("POST", "/edits", seed.value ? { ...soup, seed: +seed.value } : soup);
+    stage.makeRoom(box);
+  }
+
+  openForm({ title: t("command.newSoup"), action: t("create"), submit },
+    h("div", { class: "columns" },
+      field(t("settings.density"), density), field(t("soup.seed"), seed)),
+    h("small", {}, t("settings.box")));
+}
+
+/** @param {Page} page */
+export function openFork({ session }) {
+  const { fields, values } = addressFields(session.state.guest);
+  const submit = () => session.fork({ generation: session.here, ...values() });
+  openForm({ title: t("command.fork"), action: t("create"), submit }, fields);
 }
 
 /** @param {Page} page */

@@ -1,0 +1,22 @@
+/* What every new session is asked, whether it is made or forked: its name, and who may come. */
+
+import { t } from "../i18n/index.js";
+import { field, select } from "./controls.js";
+import { h } from "./dom.js";
+
+const GUEST_ROLES = /** @type {const} */ (["editor", "painter", "viewer", "none"]);
+
+/** @param {import("../core/types.js").Role} role What guests may do, unless the user changes it. */
+export function addressFields(role) {
+  const name = h("input", {
+    placeholder: t("optional"),
+    pattern: "[A-Za-z0-9][A-Za-z0-9._\\-]{0,63}",
+    autocapitalize: "none",
+    spellcheck: "false",
+  });
+  const guest = select(GUEST_ROLES.map((each) => [each, t(`may.${each}`)]), { value: role });
+  return {
+    fields: [field(t("create.name"), name, t("create.nameHint")), field(t("share.guests"), guest)],
+    values: () => ({ ...(name.value && { name: name.value }), guest: guest.value }),
+  };
+}
