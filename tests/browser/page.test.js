@@ -1,0 +1,10 @@
+// The page in Chromium, against the real daemon. One file runs all the suites, so that they share
+// one browser.
+import { after } from "node:test";
+import { closeBrowser } from "./support.js";
+import "./suites/stories.js";
+import "./suites/watching.js";
+import "./suites/tools.js";
+import "./suites/manners.js";
+
+after(closeBrowser);

@@ -1,0 +1,164 @@
+// Takes the page's screenshots, to look at after a change and for the README.
+//
+//     node tests/browser/screenshots.js FOLDER [REGEX]
+//
+// Each is FOLDER/SCENE-SCREEN-THEME.png; the regular expression picks some of those names.
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import WebSocket from "ws";
+import { startDaemon } from "../api/support/daemon.js";
+import { until } from "../api/support/wait.js";
+import { PHONE, closeBrowser, openPage } from "./support.js";
+
+const [folder, filter = ""] = process.argv.slice(2);
+
+const SCREENS = {
+  desktop: { viewport: { width: 1440, height: 900 } },
+  phone: { ...PHONE, deviceScaleFactor: 2 },
+};
+
+const soup = (width, height, seed) => ({
+  op: "soup",
+  box: { x: -width / 2, y: -height / 2, width, height },
+  density: 0.37,
+  seed,
+});
+const place = (pattern, x = 0, y = 0) => ({ op: "place", pattern, x, y });
+
+/** The settings of each session, and the generation at which it is shown. */
+const SESSIONS = {
+  demo: [{ title: "A soup that reseeds", rule: "B3/S23:T50,50", edits: [soup(50, 50, 5)] }, 330],
+  soup: [{ title: "Friday’s soup", rule: "B3/S23:T160,110", edits: [soup(160, 110, 3)] }, 900],
+  gun: [
+    {
+      title: "Gosper’s gun",
+      edits: [
+        place("gosper-glider-gun"),
+        place("pulsar", -2, 24),
+        place("pentadecathlon", 53, 6),
+        place("beehive", 20, 42),
+        place("loaf", 60, 24),
+        place("block", 34, 46),
+        place("toad", 3, 46),
+      ],
+    },
+    172,
+  ],
+  pentomino: [{ title: "R-pentomino", edits: [place("r-pentomino")] }, 260],
+};
+
+const tab = (name, then) => ["s/soup", async (visitor) => then(visitor, await visitor.open(name))];
+
+/** Where each scene is, and what is done there. */
+const SCENES = {
+  lobby: ["", (visitor) => visitor.page.locator(".showcase canvas").waitFor()],
+  create: ["", (visitor) => visitor.press(/^Famous/)],
+  soup: ["s/soup"],
+  gun: ["s/gun"],
+  kiosk: ["s/demo?kiosk"],
+  past: [
+    "s/soup",
+    async (visitor) => {
+      await visitor.field("Timeline").fill("310");
+      await visitor.shows({ generation: 310 });
+    },
+  ],
+  ghost: ["s/gun", (visitor) => visitor.paste("bo2bo$o$o3bo$4o!")],
+  selection: [
+    "s/gun",
+    async (visitor) => {
+      await visitor.press("Select");
+      await visitor.drag([-4, 22], [12, 38]);
+    },
+  ],
+  menu: ["s/gun", (visitor) => visitor.page.locator(".title").click()],
+  trails: [
+    "s/pentomino",
+    async (visitor) => {
+      await visitor.press("Appearance");
+      await visitor.field("Trails").check();
+      await visitor.inspect(async ({ session }) => {
+        for (const generations of [-16, ...Array(16).fill(1)]) {
+          await session.step(generations);
+        }
+      });
+    },
+  ],
+  help: ["s/gun", (visitor) => visitor.page.keyboard.press("?")],
+  census: tab("census", (visitor) => visitor.press(/^Glider/)),
+  library: tab("library", (_, panel) => panel.locator(".tile").first().waitFor()),
+  history: tab("history", (_, panel) => panel.locator(".entry").first().waitFor()),
+  lab: [
+    "s/pentomino",
+    async (visitor) => {
+      await visitor.open("lab");
+      await visitor.press("Find its fate");
+      await visitor.sees("Settles");
+    },
+  ],
+  rule: tab("rule", (visitor) => visitor.press(/^2a/)),
+  share: tab("share", (visitor) => visitor.press("Make a link")),
+};
+
+async function furnish(api) {
+  for (const [name, [settings, generation]] of Object.entries(SESSIONS)) {
+    await api.post("/sessions", { name, ...settings });
+    await api.post(`/sessions/${name}/seek`, { generation });
+  }
+  await api.post("/sessions/soup/seek", { generation: 640 });
+  await api.put("/sessions/soup/bookmarks/Before%20the%20fleet");
+  for (const [author, pattern, x, y] of [
+    ["Ada", "glider", 0, 0],
+    ["Taras", "pulsar", -60, 20],
+    ["Ada", "glider", 40, -30],
+  ]) {
+    const box = { x: x - 8, y: y - 8, width: 30, height: 30 };
+    await api.post("/sessions/soup/step", { generations: 80 });
+    await api
+      .with({ "Lifed-Author": author })
+      .post("/sessions/soup/edits", [{ op: "clear", box }, place(pattern, x, y)]);
+  }
+  await api.post("/sessions/soup/seek", { generation: 900 });
+  await api.patch("/sessions/demo", { running: true, speed: 0.01 });
+}
+
+async function shoot(daemon, [path, act], options, file) {
+  const key = path && `#key=${daemon.adminToken}`;
+  const visitor = await openPage(daemon.url + path + key, { ...options, author: "Ada" });
+  const { page } = visitor;
+  let [requests, lastMs] = [0, Date.now()];
+  page.on("request", () => requests++);
+  page.on("requestfinished", () => ([requests, lastMs] = [requests - 1, Date.now()]));
+  if (path) {
+    await visitor.shows({});
+  }
+  await act?.(visitor);
+  lastMs = Date.now();
+  await until(() => Date.now() - lastMs > (requests > 0 ? 3000 : 400), "the page to settle");
+  await page.screenshot({ path: file, fullPage: !path });
+  console.log(file, ...visitor.errors);
+  await page.context().close();
+}
+
+mkdirSync(folder, { recursive: true });
+const daemon = await startDaemon({ direct: true });
+try {
+  await furnish(daemon.admin);
+  const friend = new WebSocket(daemon.streamUrl("gun")).on("error", () => {});
+  friend.on("open", () =>
+    friend.send(JSON.stringify({ type: "cursor", x: 18, y: 24, name: "Taras" })),
+  );
+  for (const [scene, script] of Object.entries(SCENES)) {
+    for (const [screen, options] of Object.entries(SCREENS)) {
+      for (const colorScheme of ["light", "dark"]) {
+        const name = `${scene}-${screen}-${colorScheme}`;
+        if (new RegExp(filter).test(name)) {
+          await shoot(daemon, script, { ...options, colorScheme }, join(folder, `${name}.png`));
+        }
+      }
+    }
+  }
+} finally {
+  await closeBrowser();
+  await daemon.stop();
+}

@@ -1,0 +1,146 @@
+// What the page shows is the board.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { until } from "../../api/support/wait.js";
+import { becomes, siteFor } from "../support.js";
+
+const GREEN = "009e73";
+const UNLABELLED = "3a3f47";
+
+const paused = (site, name) =>
+  until(async () => !(await site.api.get(`/sessions/${name}`)).running);
+
+test("two pages see one gun fire, each other's cells, and time run backwards", async (t) => {
+  const site = await siteFor(t);
+  const edits = [{ op: "place", pattern: "gosper-glider-gun" }];
+  await site.api.post("/sessions", { name: "gun", edits });
+  await site.api.post("/sessions/gun/seek", { generation: 120 });
+  const pages = [await site.watch("s/gun"), await site.watch("s/gun")];
+  const [left, right] = pages;
+
+  const { structures } = await site.api.get("/sessions/gun/structures?kind=spaceship&cells=true");
+  assert.ok(structures.length >= 3);
+  for (const visitor of pages) {
+    await becomes(async () => (await visitor.names()).sort(),
+      [...structures.map(() => "Glider"), "Gosper glider gun"]);
+    for (const { cells } of structures) {
+      assert.equal(await visitor.colourOf(cells[0]), GREEN);
+    }
+  }
+
+  await left.press("Draw");
+  await left.drag([2, 20], [4, 20]);
+  await becomes(() => right.colourOf([2, 20]), UNLABELLED);
+
+  await left.press("Play");
+  await until(async () => (await right.frame()).generation > 124);
+  await right.press("Play backwards");
+  for (const visitor of pages) {
+    await until(async () => (await visitor.frame()).generation < 120);
+  }
+  await left.press("Pause");
+  await paused(site, "gun");
+  assert.deepEqual(await left.agreesWith(site.api, "gun"), await right.agreesWith(site.api, "gun"));
+});
+
+test("the decoded board is REST's after play, reverse, a pan and a restart", async (t) => {
+  const site = await siteFor(t);
+  const box = { x: -100, y: -100, width: 200, height: 200 };
+  const edits = [{ op: "soup", box, seed: 1 }];
+  await site.api.post("/sessions", { name: "soup", speed: 60, edits });
+  await site.api.post("/sessions/soup/seek", { generation: 200 });
+  const visitor = await site.watch("s/soup", { failuresExpected: true });
+  const { keyboard } = visitor.page;
+
+  async function playUntil(key, reached) {
+    await keyboard.press(key);
+    await until(async () => reached((await visitor.frame()).generation));
+    await site.api.patch("/sessions/soup", { running: false });
+    await visitor.button("Play").waitFor();
+    await visitor.agreesWith(site.api, "soup");
+    return (await visitor.frame()).generation;
+  }
+  const furthest = await playUntil("Enter", (generation) => generation >= 220);
+  await playUntil("r", (generation) => generation <= furthest - 10);
+
+  for (let presses = 0; presses < 3; presses++) {
+    await keyboard.press("]");
+  }
+  const narrow = await until(async () => {
+    const { view } = await visitor.frame();
+    return view.width < 200 && view;
+  });
+  for (let presses = 0; presses < 16; presses++) {
+    await keyboard.press("ArrowRight");
+  }
+  await until(async () => (await visitor.frame()).view.x > narrow.x);
+  assert.ok((await visitor.agreesWith(site.api, "soup")).length > 0);
+
+  await site.daemon.restart();
+  await site.api.post("/sessions/soup/step", { generations: 3 });
+  await visitor.agreesWith(site.api, "soup");
+});
+
+test("a pattern a million cells wide is scaled, and a pan keeps it on the screen", async (t) => {
+  const site = await siteFor(t);
+  const edits = [0, 500_000, 1_000_000].map((x) => ({ op: "place", pattern: "block", x, y: 0 }));
+  await site.api.post("/sessions", { name: "wide", edits });
+  const visitor = await site.watch("s/wide");
+  const { view, cells } = await visitor.frame();
+  assert.ok(view.scale >= 1024);
+  assert.equal(cells.length, 3);
+
+  // With the server stopped, only the frame that the page holds can be what it shows.
+  process.kill(site.daemon.pid, "SIGSTOP");
+  try {
+    await visitor.page.keyboard.press("ArrowLeft");
+    const middle = cells[1].map((value) => value + view.scale / 2);
+    await becomes(() => visitor.colourOf(middle), UNLABELLED);
+  } finally {
+    process.kill(site.daemon.pid, "SIGCONT");
+  }
+});
+
+test("the census finds a ship, tells its facts, and the camera follows it", async (t) => {
+  const site = await siteFor(t);
+  await site.api.post("/sessions", { name: "ship", edits: [{ op: "place", pattern: "glider" }] });
+  const visitor = await site.watch("s/ship");
+  await visitor.press(/^Glider/);
+  await visitor.sees("c/4 diagonal");
+  const link = await visitor.page.getByRole("link", { name: "Catagolue" }).getAttribute("href");
+  assert.equal(link, "https://catagolue.hatsya.com/object/xq4_153/b3s23");
+
+  await visitor.press("Follow");
+  await site.api.post("/sessions/ship/step", { generations: 100_000 });
+  await visitor.shows({ generation: 100_000 });
+  await becomes(async () => (await visitor.frame()).cells.length, 5);
+  await visitor.sees("Following: Glider");
+});
+
+test("long work shows its progress, and can be cancelled", async (t) => {
+  const site = await siteFor(t);
+  const box = { x: -256, y: -256, width: 512, height: 512 };
+  // Seeds never settles, so no engine can skip ahead.
+  const edits = [{ op: "soup", box, seed: 1 }];
+  await site.api.post("/sessions", { name: "slow", rule: "B2/S:T512,512", edits });
+  const visitor = await site.watch("s/slow", { failuresExpected: true });
+  await visitor.field("Generation").fill("1000000000000");
+  await visitor.page.keyboard.press("Enter");
+  await visitor.page.getByRole("progressbar").waitFor();
+  await visitor.press("Cancel");
+  await visitor.page.getByRole("progressbar").waitFor({ state: "hidden" });
+  assert.equal((await site.api.get("/sessions/slow")).generation, 0);
+});
+
+test("a viewer is told when the board turns private, and when it is not there", async (t) => {
+  const site = await siteFor(t);
+  await site.api.post("/sessions", { name: "brief" });
+  const visitor = await site.watch("s/brief", { failuresExpected: true });
+  await site.api.patch("/sessions/brief", { guest: "viewer" });
+  await visitor.button("Draw").waitFor({ state: "hidden" });
+  await site.api.patch("/sessions/brief", { guest: "none" });
+  await visitor.sees("You have no access");
+  await site.api.delete("/sessions/brief");
+  await visitor.page.reload();
+  await visitor.sees("No such board");
+});

@@ -1,0 +1,274 @@
+// One Chromium for all the browser tests, and a person who visits a page in it.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+import { daemonFor } from "../api/support/daemon.js";
+import { freePort, startNginx, underLife } from "../api/support/nginx.js";
+import { PATIENCE_MS, until } from "../api/support/wait.js";
+
+export const DESKTOP = { viewport: { width: 1100, height: 720 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+let launched;
+
+function findChromium() {
+  const places = process.env.PATH.split(delimiter).flatMap((dir) =>
+    NAMES.map((name) => join(dir, name)),
+  );
+  const found = process.env.CHROMIUM ?? places.find(existsSync);
+  assert.ok(found, "chromium is not on PATH, and CHROMIUM is not set");
+  return found;
+}
+
+export function browser() {
+  launched ??= chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+  return launched;
+}
+
+export async function closeBrowser() {
+  await (await launched)?.close();
+}
+
+/** What Chromium itself logs when a request or a socket fails. */
+const NETWORK_FAILURE = /^(Failed to load resource|WebSocket connection to)/;
+
+/** A browser profile of its own, with one page. */
+class Visitor {
+  /** Console errors, uncaught exceptions, and requests to any other origin. */
+  errors = [];
+
+  constructor(page, url, failuresExpected) {
+    this.page = page;
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("pageerror", (error) => this.errors.push(error.stack));
+    page.on("console", (message) => {
+      if (
+        message.type() === "error" &&
+        !(failuresExpected && NETWORK_FAILURE.test(message.text()))
+      ) {
+        this.errors.push(`${message.text()} ${message.location().url}`);
+      }
+    });
+    page.on("request", (request) => {
+      if (new URL(request.url()).origin !== new URL(url).origin) {
+        this.errors.push(`a request to ${request.url()}`);
+      }
+    });
+  }
+
+  button = (name) => this.page.getByRole("button", { name, exact: typeof name === "string" });
+  field = (label) => this.page.getByLabel(label, { exact: typeof label === "string" });
+  press = (name) => this.button(name).click();
+  sees = (text) => this.page.getByText(text).filter({ visible: true }).first().waitFor();
+
+  /** Run a function in the page on what board/main.js exports. */
+  inspect(read, argument) {
+    return this.page.evaluate(`import(new URL("../static/board/main.js", location.href))
+      .then(({ page }) => (${read})(page, ${JSON.stringify(argument)}))`);
+  }
+
+  /** The frame that the page has decoded, with its cells in the order of sortedCells(). */
+  frame() {
+    return this.inspect(({ stage }) => {
+      if (!stage.watch.frame.value) {
+        return null;
+      }
+      const { generation, revision, population, view, bitmap } = stage.watch.frame.value;
+      const cells = [];
+      for (let row = 0; row < bitmap.height; row++) {
+        for (let column = 0; column < bitmap.width; column++) {
+          if ((bitmap.words[row * bitmap.stride + (column >> 5)] >>> column) & 1) {
+            cells.push([bitmap.x + column * bitmap.scale, bitmap.y + row * bitmap.scale]);
+          }
+        }
+      }
+      // As one string, cells cross to Node many times faster.
+      return JSON.stringify({ generation, revision, population, view, cells });
+    }).then(JSON.parse);
+  }
+
+  /** Wait for a frame with these fields. */
+  shows(wanted) {
+    return until(
+      async () => {
+        const frame = await this.frame();
+        return (
+          frame && Object.entries(wanted).every(([name, value]) => frame[name] === value) && frame
+        );
+      },
+      `a frame with ${JSON.stringify(wanted)}`,
+    );
+  }
+
+  /** Wait for the latest frame of a paused session, and assert that it has REST's cells. */
+  async agreesWith(client, name) {
+    const { generation, revision } = await client.get(`/sessions/${name}`);
+    const { view, cells } = await this.shows({ generation, revision });
+    const box = `x=${view.x}&y=${view.y}&width=${view.width}&height=${view.height}`;
+    const board = await client.get(`/sessions/${name}/board?format=json&${box}`);
+    assert.deepEqual(cells, sortedCells(board.cells));
+    return cells;
+  }
+
+  /** The names that are drawn on the canvas. */
+  names = () => this.inspect(({ stage }) => stage.names.placed.map(({ text }) => text));
+
+  /** Where the middle of a cell is on the screen. */
+  pointOf([x, y]) {
+    return this.inspect(({ stage }, cell) => stage.camera.value.toScreen(cell), {
+      x: x + 0.5,
+      y: y + 0.5,
+    });
+  }
+
+  /** The canvas's colour in the middle of a cell, as "rrggbb". */
+  async colourOf(cell) {
+    return this.inspect(
+      ({ stage }, { x, y }) => {
+        const at = [x, y].map((value) => value * devicePixelRatio);
+        const rgb = stage.canvas
+          .getContext("2d")
+          .getImageData(...at, 1, 1)
+          .data.slice(0, 3);
+        return Array.from(rgb, (value) => value.toString(16).padStart(2, "0")).join("");
+      },
+      await this.pointOf(cell),
+    );
+  }
+
+  /** Press the mouse on one cell, and release it on another. */
+  async drag(from, to = from) {
+    const [start, end] = [await this.pointOf(from), await this.pointOf(to)];
+    await this.page.mouse.move(start.x, start.y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(end.x, end.y, { steps: 3 });
+    await this.page.mouse.up();
+  }
+
+  /** Put text on the clipboard, and press Ctrl+V. */
+  async paste(text) {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.page.keyboard.press("Control+v");
+    await this.button("Place").waitFor();
+  }
+
+  /** Open a tab of the side panel, and give its body. */
+  async open(tab) {
+    const button = this.page.locator(`[aria-controls=panel-${tab}]`);
+    if ((await button.getAttribute("aria-expanded")) === "false") {
+      await button.click();
+    }
+    await this.page.locator(`#panel-${tab} > *`).waitFor();
+    return this.page.locator(`#panel-${tab}`);
+  }
+
+  async assertAccessible(within = "html") {
+    if (await this.page.evaluate(() => !globalThis.axe)) {
+      await this.page.evaluate(axe.source);
+    }
+    const { violations } = await this.page.evaluate(async (selector) => {
+      await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
+      return globalThis.axe.run(selector, { resultTypes: ["violations"], preload: false });
+    }, within);
+    const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+    assert.deepEqual(
+      serious.flatMap(({ id, nodes }) =>
+        nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+      ),
+      [],
+    );
+  }
+}
+
+/**
+ * Open a page. Options are a Playwright context's, and `author`, the visitor's name; and
+ * `failuresExpected`, for a test that makes requests fail.
+ */
+export async function openPage(url, { author, failuresExpected, ...options } = {}) {
+  const context = await (await browser()).newContext({ locale: "en-GB", ...DESKTOP, ...options });
+  if (author) {
+    await context.addInitScript(
+      (name) => localStorage.setItem("lifed.author", JSON.stringify(name)),
+      author,
+    );
+  }
+  const visitor = new Visitor(await context.newPage(), url, failuresExpected);
+  await visitor.page.goto(url);
+  return visitor;
+}
+
+/**
+ * A daemon for one test, behind nginx at /life/ if `proxy` is given: a function that may change
+ * nginx's configuration. When the test ends, no visitor may have met an error.
+ */
+export async function siteFor(t, { proxy, args = [], demo } = {}) {
+  const visitors = [];
+  let nginx;
+  t.after(async () => {
+    const errors = visitors.flatMap((visitor) => visitor.errors);
+    await Promise.all(visitors.map(({ page }) => page.context().close()));
+    await nginx?.stop();
+    if (errors.length > 0) {
+      await daemon.stop();
+      assert.deepEqual(errors, []);
+    }
+  });
+
+  const port = proxy && (await freePort());
+  const front = proxy && `http://127.0.0.1:${port}/life/`;
+  const daemon = await daemonFor(t, {
+    demo,
+    direct: true,
+    args: [...args, ...(front ? ["--public-url", front] : [])],
+  });
+  const site = {
+    daemon,
+    url: front ?? daemon.url,
+    get api() {
+      return daemon.admin;
+    },
+    async startProxy() {
+      nginx = await startNginx(port, proxy(underLife(port, daemon.url)));
+    },
+    async stopProxy() {
+      await nginx.stop();
+      nginx = undefined;
+    },
+    async visit(path, options) {
+      const visitor = await openPage(new URL(path, site.url).href, options);
+      visitors.push(visitor);
+      return visitor;
+    },
+    /** Visit a board, and wait for its first frame. */
+    async watch(path, options) {
+      const visitor = await site.visit(path, options);
+      await visitor.shows({});
+      return visitor;
+    },
+  };
+  if (proxy) {
+    await site.startProxy();
+  }
+  return site;
+}
+
+export const sortedCells = (cells) => [...cells].sort(([ax, ay], [bx, by]) => ay - by || ax - bx);
+
+/** Wait until `read` gives `wanted`; if it never does, fail with the difference. */
+export async function becomes(read, wanted) {
+  let last;
+  await until(async () => isDeepStrictEqual((last = await read()), wanted)).catch((error) =>
+    assert.deepEqual(last, wanted, error.message.includes("gave up") ? undefined : error),
+  );
+}
+
+export const cellsOf = async (client, name) =>
+  sortedCells((await client.get(`/sessions/${name}/board?format=json`)).cells);
