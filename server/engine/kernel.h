@@ -45,6 +45,10 @@ struct kernel {
     /* Survey the cells of `parity` in a tile. */
     struct survey (*survey_tile)(const struct tile *tile, unsigned parity);
 
+    /* Write 32 rows of 64 cells, from column `skip` of the first of three tiles' rows that lie
+     * side by side. `skip` is from 1 to 32. */
+    void (*join_tiles)(const uint32_t *const three[3], int skip, uint64_t *rows);
+
     /* Compute the patch at `to` from the one at `from` and the ring of cells around that, and
      * return how it differs from what `to` held. Bits past the width keep their values. */
     unsigned (*step_patch)(const struct circuit *circuit, const uint64_t *from, uint64_t *to,

@@ -1,6 +1,7 @@
 /* Stepping, a generation at a time: beside bgolly's QuickLife, beside a floor, and one kind of
  * rule beside another. Each figure is the best of a few runs. An argument picks the groups whose
  * names hold it. */
+#include <semaphore.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,7 +9,7 @@
 #include "base/macros.h"
 #include "engine/backend.h"
 #include "engine/kernel.h"
-#include "lifed/soup.h"
+#include "session/pool.h"
 #include "support/bench.h"
 #include "support/bgolly.h"
 #include "support/samples.h"
@@ -191,6 +192,62 @@ static void bench_grids(void)
     beside_floor((struct workload){"12288^2 torus", "B3/S23:T12288,12288", soup(12288), 20, 0}, 0);
 }
 
+struct shared_run {
+    struct job job;
+    struct board *board;
+    int64_t left;
+    sem_t done;
+};
+
+static uint64_t run_slice(struct job *job, const struct slice *slice)
+{
+    struct shared_run *run = CONTAINER_OF(job, struct shared_run, job);
+    struct error err;
+    BENCH_REQUIRE(board_step(run->board, &run->left, slice, &err) != PROGRESS_FAILED, &err);
+    if (run->left > 0) {
+        return JOB_AGAIN;
+    }
+    sem_post(&run->done);
+    return JOB_WAIT;
+}
+
+/* The best time on the clock, with the daemon's own workers. */
+static double pooled_seconds(struct cells *cells, size_t workers)
+{
+    double best = 0;
+    for (int round = 0; round < RUNS; round++) {
+        struct error err;
+        struct shared_run run = {.job.run = run_slice,
+                                 .left = 500,
+                                 .board =
+                                     sample_board("B3/S23:T4096,4096", cells_ref(cells), NULL)};
+        sem_init(&run.done, 0, 0);
+        struct pool *pool = pool_new(workers, &err);
+        BENCH_REQUIRE(pool != NULL, &err);
+        double start = bench_wall_seconds();
+        pool_wake(pool, &run.job);
+        sem_wait(&run.done);
+        double seconds = bench_wall_seconds() - start;
+        best = round == 0 ? seconds : MIN(best, seconds);
+        pool_free(pool);
+        sem_destroy(&run.done);
+        board_free(run.board);
+    }
+    return best;
+}
+
+static void bench_workers(void)
+{
+    struct cells *cells = soup(4096);
+    bench_report((struct bench_result){.workload = "4096^2 torus, two workers",
+                                       .unit = "ms",
+                                       .ours = 1e3 * pooled_seconds(cells, 2),
+                                       .peer_name = "one worker",
+                                       .peer = 1e3 * pooled_seconds(cells, 1),
+                                       .target = 1.7});
+    cells_unref(cells);
+}
+
 /* The runs are short, so that no part of either board falls asleep. */
 static void bench_counts(void)
 {
@@ -226,9 +283,9 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } groups[] = {
-        {"soup", bench_soup},       {"lidka", bench_lidka}, {"gun", bench_gun},
-        {"breeder", bench_breeder}, {"grids", bench_grids}, {"counts", bench_counts},
-        {"tables", bench_tables},
+        {"soup", bench_soup},       {"lidka", bench_lidka},     {"gun", bench_gun},
+        {"breeder", bench_breeder}, {"grids", bench_grids},     {"counts", bench_counts},
+        {"tables", bench_tables},   {"workers", bench_workers},
     };
     for (size_t i = 0; i < ARRAY_LEN(groups); i++) {
         if (argc < 2 || strstr(groups[i].name, argv[1]) != NULL) {

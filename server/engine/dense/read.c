@@ -4,24 +4,38 @@
 
 #include "engine/canvas.h"
 
-/* Each draws `part` of a patch, in the grid's coordinates. */
+typedef uint64_t word_pair __attribute__((vector_size(16), aligned(8), may_alias));
 
-static void draw_cells(const struct dense *dense, struct bitmap *bitmap, struct box part)
+/* Copy `count` words from bit `offset` of a row on. */
+static void copy_row(uint64_t *to, const uint64_t *row, int64_t offset, int64_t count)
 {
-    int64_t end = part.x + part.width;
-    ptrdiff_t stride = dense->stride;
-    const uint64_t *top = dense_row(dense, dense->parity, part.y);
-    for (int64_t x = canvas_align(bitmap, dense->box.x + part.x) - dense->box.x; x < end; x += 64) {
-        uint64_t inside = bits_between(part.x - x, end - x);
-        uint64_t rows[PATCH_HEIGHT];
-        for (int64_t row = 0; row < part.height; row++) {
-            rows[row] = bits_at(top + row * stride, x) & inside;
-        }
-        canvas_add_rows(bitmap, dense->box.x + x, dense->box.y + part.y, rows, part.height);
+    const uint64_t *from = row + (offset >> 6);
+    unsigned shift = (unsigned)(offset & 63);
+    for (int64_t i = 0; i + 1 < count; i += 2) {
+        *(word_pair *)&to[i] = *(const word_pair *)&from[i] >> shift |
+                               *(const word_pair *)&from[i + 1] << 1 << (63 - shift);
+    }
+    to[count - 1] = bits_at(&from[count - 1], shift);
+}
+
+/* Draw `part` of the grid on a bitmap at zoom 0. No other part shares its rows. */
+static void draw_rows(const struct dense *dense, struct bitmap *bitmap, struct box part)
+{
+    int64_t left = canvas_align(bitmap, dense->box.x + part.x) - dense->box.x;
+    int64_t width = part.x + part.width - left;
+    int64_t count = (width + 63) / 64;
+    uint64_t first_mask = bits_between(part.x - left, 64);
+    uint64_t last_mask = bits_between(0, width - 64 * (count - 1));
+    for (int64_t y = part.y; y < part.y + part.height; y++) {
+        uint64_t *to = bitmap_row(bitmap, dense->box.y + y - bitmap->y) +
+                       (dense->box.x + left - bitmap->x) / 64;
+        copy_row(to, dense_row(dense, dense->parity, y), left, count);
+        to[0] &= first_mask;
+        to[count - 1] &= last_mask;
     }
 }
 
-/* Rows that share a row of the bitmap are merged first, the whole width of the patch at once. */
+/* Draw `part` of a patch zoomed out. Rows that share a row of the bitmap are merged first. */
 static void draw_zoomed(const struct dense *dense, struct bitmap *bitmap, struct box part)
 {
     int64_t left = part.x & -PATCH_WIDTH;
@@ -55,7 +69,7 @@ static void draw_patch(const struct dense *dense, struct bitmap *bitmap, struct 
             bitmap, extent_of_survey(survey, dense->box.x + corner.x, dense->box.y + corner.y))) {
         return;
     }
-    (bitmap->zoom == 0 ? draw_cells : draw_zoomed)(dense, bitmap, part);
+    draw_zoomed(dense, bitmap, part);
 }
 
 void dense_read(struct backend *backend, struct bitmap *bitmap)
@@ -68,6 +82,14 @@ void dense_read(struct backend *backend, struct bitmap *bitmap)
     }
     dense_census(dense);
     for (int band = first_band(box); band <= last_band(box); band++) {
+        if (bitmap->zoom == 0) {
+            struct extent live = extents_get(&dense->extents[dense->parity], (size_t)band);
+            struct box part = box_intersection(box, dense_inside(dense, extent_box(live)));
+            if (!box_is_empty(part)) {
+                draw_rows(dense, bitmap, part);
+            }
+            continue;
+        }
         uint64_t set = dense->bands[band].occupied[dense->parity] & patches_across(box);
         for (; set != 0; set &= set - 1) {
             draw_patch(dense, bitmap, box, band, __builtin_ctzll(set));

@@ -81,7 +81,7 @@ static void compute_band(const struct dense *dense, int index)
 struct batch {
     const struct dense *dense;
     size_t count, parts;
-    int16_t bands[BANDS_MAX];
+    const int16_t *bands;
 };
 
 static void compute_part(void *argument, size_t part)
@@ -96,24 +96,23 @@ static void compute_part(void *argument, size_t part)
 static size_t compute_batch(struct dense *dense, const struct slice *slice)
 {
     unsigned written = dense->parity ^ 1;
-    struct batch batch;
-    batch.dense = dense;
-    batch.count = 0;
+    int16_t bands[BANDS_MAX];
+    size_t count = 0;
     size_t work = 0;
     while (work < BATCH_WORK && !band_set_is_empty(&dense->due)) {
         int band = band_set_take(&dense->due);
-        batch.bands[batch.count++] = (int16_t)band;
+        bands[count++] = (int16_t)band;
         work += (size_t)__builtin_popcountll(dense->bands[band].due) * dense->circuit->cost;
         band_set_add(&dense->woken[written], band);
         band_set_add(&dense->stale[written], band);
     }
-    batch.parts = work / PART_WORK;
     /* Narrow rows keep their halo among the words of the row before, and cannot be shared. */
-    if (batch.parts >= 2 && dense->stride > PATCH_WORDS) {
+    if (work / PART_WORK >= 2 && dense->stride > PATCH_WORDS) {
+        struct batch batch = {dense, count, work / PART_WORK, bands};
         slice_spread(slice, compute_part, &batch, batch.parts);
     } else {
-        for (size_t i = 0; i < batch.count; i++) {
-            compute_band(dense, batch.bands[i]);
+        for (size_t i = 0; i < count; i++) {
+            compute_band(dense, bands[i]);
         }
     }
     return work;

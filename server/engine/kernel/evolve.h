@@ -42,7 +42,8 @@ INLINE struct total total_of(struct trio a, struct trio b, struct trio c)
     return (struct total){low.low, low.high, high.low, high.high};
 }
 
-/* Both circuits were found by search, and lean on a live cell being part of its own total. */
+/* The next state is alive if the total is 3, or 4 with a live cell. The second form is in
+ * gates of two inputs, and its first four lines serve two rows. */
 INLINE vector next_life(vector cell, struct trio a, struct trio b, struct trio c)
 {
 #ifdef LOGIC

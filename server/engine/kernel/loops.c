@@ -153,6 +153,19 @@ static struct survey survey_tile(const struct tile *tile, unsigned parity)
                            .bottom = (uint8_t)(31 - __builtin_clz(rows))};
 }
 
+static void join_tiles(const uint32_t *const three[3], int skip, uint64_t *rows)
+{
+    const uint32_t *first = three[0];
+    const uint32_t *second = three[1];
+    const uint32_t *third = three[2];
+    UNROLLED
+    for (size_t row = 0; row < TILE_SIDE; row += VECTOR_WORDS) {
+        store(&rows[row], (vector)(load_widened(&first[row]) >> skip |
+                                   load_widened(&second[row]) << (TILE_SIDE - skip) |
+                                   load_widened(&third[row]) << (2 * TILE_SIDE - skip)));
+    }
+}
+
 /* HashLife's base case */
 
 INLINE vector load_narrow(const uint16_t *rows)
@@ -240,6 +253,7 @@ INLINE vector step_column(const struct evolver *evolver, enum circuit_kind kind,
         UNROLLED
         for (int i = 0; i < group; i++) {
             from += patch.stride;
+            /* The CPU does not foresee a walk down columns, so fetch the next band meanwhile. */
             __builtin_prefetch(from + PATCH_HEIGHT * patch.stride, 0, 2);
             __builtin_prefetch(to + (PATCH_HEIGHT + i) * patch.stride, 0, 2);
             squares[i] = (struct square){above, level, row_trio(kind, from)};
@@ -360,6 +374,7 @@ const struct kernel KERNEL = {
     .name = KERNEL_NAME,
     .step_chunks = step_chunks,
     .survey_tile = survey_tile,
+    .join_tiles = join_tiles,
     .step_patch = step_patch,
     .survey_patch = survey_patch,
     .leap = leap,

@@ -42,6 +42,18 @@ INLINE void store(void *to, vector value)
     *(loose_vector *)to = value;
 }
 
+/* Load a lane for each word. */
+INLINE word_vector load_widened(const uint32_t *from)
+{
+#if defined(__AVX512F__)
+    return (word_vector)_mm512_cvtepu32_epi64(_mm256_loadu_si256((const void *)from));
+#elif defined(__AVX2__)
+    return (word_vector)_mm256_cvtepu32_epi64(_mm_loadu_si128((const void *)from));
+#else
+    return (word_vector){from[0], from[1]};
+#endif
+}
+
 INLINE vector splat(uint32_t lane)
 {
     return (vector){0} + lane;
@@ -59,10 +71,12 @@ INLINE vector splat(uint32_t lane)
 
 #elif defined(__AVX2__)
 
+/* AVX2 shifts bytes only within each half, so a slide goes by way of the halves in the middle. */
 #define MIDDLE(low, high) _mm256_permute2x128_si256((__m256i)(low), (__m256i)(high), 0x21)
-#define SLIDE(low, high, n)                                                                \
-    ((vector)((n) < 4 ? _mm256_alignr_epi8(MIDDLE(low, high), (__m256i)(low), (n) % 4 * 4) \
-                      : _mm256_alignr_epi8((__m256i)(high), MIDDLE(low, high), (n) % 4 * 4)))
+#define SLIDE(low, high, n)                                                          \
+    ((vector) __builtin_choose_expr(                                                 \
+        (n) < 4, _mm256_alignr_epi8(MIDDLE(low, high), (__m256i)(low), (n) % 4 * 4), \
+        _mm256_alignr_epi8((__m256i)(high), MIDDLE(low, high), (n) % 4 * 4)))
 
 #else
 
@@ -137,14 +151,18 @@ INLINE vector choose(vector if_clear, vector if_set, vector selector)
 
 INLINE vector shift_down(vector own, vector beside, int bits)
 {
-    vector mixed = choose(beside, own, splat(UINT32_MAX << bits));
-    return HAS_LOGIC ? mixed >> bits | mixed << (32 - bits) : own >> bits | beside << (32 - bits);
+    if (HAS_LOGIC) {
+        own = beside = choose(beside, own, splat(UINT32_MAX << bits));
+    }
+    return own >> bits | beside << (32 - bits);
 }
 
 INLINE vector shift_up(vector own, vector beside, int bits)
 {
-    vector mixed = choose(beside, own, splat(UINT32_MAX >> bits));
-    return HAS_LOGIC ? mixed << bits | mixed >> (32 - bits) : own << bits | beside >> (32 - bits);
+    if (HAS_LOGIC) {
+        own = beside = choose(beside, own, splat(UINT32_MAX >> bits));
+    }
+    return own << bits | beside >> (32 - bits);
 }
 
 #endif

@@ -20,19 +20,6 @@ static uint64_t tiles_within(struct point corner, struct box box)
     return (columns & TOP_TILES) * LEFT_TILES & rows;
 }
 
-/* The rows of 64 cells from column `skip` of the first of three tiles side by side. `skip` is
- * from 1 to TILE_SIDE. It works in halves of words, which every CPU does many at a time. */
-static void join_tiles(uint64_t *restrict rows, const uint32_t *restrict first,
-                       const uint32_t *restrict second, const uint32_t *restrict third, int skip)
-{
-    uint32_t halves[2 * TILE_SIDE];
-    for (size_t row = 0; row < TILE_SIDE; row++) {
-        halves[2 * row] = first[row] >> 1 >> (skip - 1) | second[row] << (TILE_SIDE - skip);
-        halves[2 * row + 1] = second[row] >> 1 >> (skip - 1) | third[row] << (TILE_SIDE - skip);
-    }
-    memcpy(rows, halves, sizeof halves);
-}
-
 struct reading {
     const struct tiles *tiles;
     struct bitmap *bitmap;
@@ -88,7 +75,7 @@ static void draw_strips(const struct reading *reading, const struct chunk *chunk
                                ->rows[parity];
             }
             uint64_t rows[TILE_SIDE];
-            join_tiles(rows, three[0], three[1], three[2], skip);
+            reading->tiles->circuit->kernel->join_tiles(three, skip, rows);
             canvas_add_rows(reading->bitmap, corner.x + x, y, rows, TILE_SIDE);
         }
     }
@@ -170,21 +157,15 @@ static void fill_block(const struct walk *walk, const struct place *place, int c
                        struct block *block)
 {
     int parity = (int)walk->tiles->parity;
-    for (int i = 0; i < BLOCK_TILES; i++) {
-        uint64_t rows[TILE_SIDE];
-        join_tiles(rows, rows_at(walk, place, column - 1, row + i),
-                   rows_at(walk, place, column, row + i), rows_at(walk, place, column + 1, row + i),
-                   TILE_SIDE - parity);
-        size_t first = (size_t)i * TILE_SIDE + (size_t)parity;
-        memcpy(&block->rows[first], rows, (TILE_SIDE - 1) * sizeof *rows);
-        /* With odd cells the very last row is in the next block, and the first comes from above. */
-        block->rows[(first + TILE_SIDE - 1) % BLOCK_SIDE] = rows[TILE_SIDE - 1];
+    uint64_t rows[1 + BLOCK_TILES][TILE_SIDE];
+    for (int i = -parity; i < BLOCK_TILES; i++) {
+        const uint32_t *const three[3] = {rows_at(walk, place, column - 1, row + i),
+                                          rows_at(walk, place, column, row + i),
+                                          rows_at(walk, place, column + 1, row + i)};
+        walk->tiles->circuit->kernel->join_tiles(three, TILE_SIDE - parity, rows[1 + i]);
     }
-    if (parity == 1) {
-        block->rows[0] = rows_at(walk, place, column - 1, row - 1)[TILE_SIDE - 1] >> 31 |
-                         (uint64_t)rows_at(walk, place, column, row - 1)[TILE_SIDE - 1] << 1 |
-                         (uint64_t)rows_at(walk, place, column + 1, row - 1)[TILE_SIDE - 1] << 33;
-    }
+    memcpy(block->rows, (char *)rows + (size_t)(TILE_SIDE - parity) * sizeof **rows,
+           sizeof block->rows);
 }
 
 static bool visit_place(const struct walk *walk, const struct place *place, uint64_t set)

@@ -85,8 +85,8 @@ static inline struct tile *tile_at(const struct chunk *chunk, unsigned index)
 /* The top-left of a tile's cells of one parity. */
 static inline struct point tile_corner(const struct chunk *chunk, unsigned index, unsigned parity)
 {
-    return (struct point){chunk->origin.x + index % CHUNK_TILES * TILE_SIDE + parity,
-                          chunk->origin.y + index / CHUNK_TILES * TILE_SIDE + parity};
+    return (struct point){chunk->origin.x + (int64_t)(index % CHUNK_TILES) * TILE_SIDE + parity,
+                          chunk->origin.y + (int64_t)(index / CHUNK_TILES) * TILE_SIDE + parity};
 }
 
 /* The origin, on one axis, of the chunk that holds an even cell. A chunk is centred on (0, 0),
