@@ -25,7 +25,7 @@ describe("the library and the lab", () => {
   it("give a pattern's facts, file and picture", async () => {
     const { guest } = daemon;
     const lwss = await guest.get("/patterns/lwss");
-    assert.deepEqual([lwss.apgcode, lwss.period, lwss.category], ["xq4_6frc", 4, "spaceship"]);
+    assert.deepEqual([lwss.apgcode, lwss.period, lwss.population], ["xq4_6frc", 4, 9]);
     assert.equal(await guest.get("/patterns/lwss?format=rle"), lwss.rle);
     assert.equal((await guest.get("/patterns/lwss?format=json")).cells.length, lwss.population);
     assert.match(await guest.get("/patterns/gosper-glider-gun?format=png&size=96"), /^.PNG/);

@@ -84,9 +84,17 @@ describe("the default limits", () => {
 describe("limits on size", () => {
   const daemon = sharedDaemon({
     args: [
-      ...["--max-pattern-body=20000", "--max-json-body=1000", "--max-unzipped=30000"],
-      ...["--max-uploads=25000", "--max-keys=2", "--max-bookmarks=1", "--max-viewers=2"],
-      ...["--max-grid-side=300", "--max-session-memory=16MiB", "--max-request-time=300ms"],
+      "--max-pattern-body=20000",
+      "--max-json-body=1000",
+      "--max-unzipped=30000",
+      "--max-uploads=25000",
+      "--max-keys=2",
+      "--max-bookmarks=1",
+      "--max-viewers=2",
+      "--max-journal=8KiB",
+      "--max-grid-side=300",
+      "--max-session-memory=16MiB",
+      "--max-request-time=300ms",
     ],
   });
   const put = (body) => daemon.guest.request("PUT", "/sessions/sized/board", body);
@@ -181,8 +189,23 @@ describe("limits on size", () => {
     assert.equal((await daemon.guest.get(chaos.path)).generation, 0);
   });
 
-  it("hold for sessions, the admin's too", async (t) => {
-    const { admin } = await daemonFor(t, { args: ["--max-sessions", "2"] });
+  it("trim a journal that has outgrown its own", async () => {
+    const { path, owner } = await createSession(daemon.guest, { rule: "B3/S23:T64,64" });
+    const soup = { op: "soup", box: { x: 0, y: 0, width: 8, height: 8 } };
+    const oldest = await until(async () => {
+      await owner.post(`${path}/step`);
+      return (await owner.post(`${path}/edits`, Array(12).fill(soup))).history.oldest;
+    });
+    const seek = (generation) => owner.request("POST", `${path}/seek`, { generation });
+    assertProblem(await seek(oldest - 1), 422, "bad_generation");
+    assert.equal((await seek(oldest)).status, 200);
+  });
+
+  it("hold for sessions and the memory of all, the admin's too", async (t) => {
+    const { admin } = await daemonFor(t, { args: ["--max-sessions=2", "--max-memory=16MiB"] });
+    const edits = { op: "soup", box: { x: 0, y: 0, width: 20_000, height: 20_000 } };
+    const refused = await admin.request("POST", "/sessions", { edits });
+    assertProblem(refused, 422, "memory_limit", /16 MiB.*--max-memory/);
     const { path } = await createSession(admin);
     await admin.post(`${path}/fork`);
     assertRetry(await admin.request("POST", "/sessions"), 503, "overloaded", /2 .*--max-sessions/);
@@ -195,7 +218,9 @@ describe("limits on one address", () => {
   const daemon = sharedDaemon({
     direct: true,
     args: [
-      ...["--trusted-proxy=127.0.0.0/8", "--max-create-rate=3", "--max-long-requests=2"],
+      "--trusted-proxy=127.0.0.0/8",
+      "--max-create-rate=3",
+      "--max-long-requests=2",
       "--max-connections=3",
     ],
   });

@@ -95,4 +95,15 @@ describe("the history routes", () => {
     await owner.delete(`${path}/work`);
     assertProblem(await waiting, 409, "cancelled");
   });
+
+  it("go on with a change whose client hung up, and keep others waiting", async () => {
+    const { path, owner } = await createSession(daemon.guest, CHAOS);
+    const { request } = owner.begin("POST", `${path}/seek`);
+    request.end(JSON.stringify(FAR));
+    await untilWorking(owner, path);
+    request.destroy();
+    assertProblem(await owner.request("POST", `${path}/edits`, set([0, 0])), 409, "busy");
+    assert.equal((await owner.get(path)).work.kind, "seek");
+    await owner.delete(path);
+  });
 });
