@@ -16,6 +16,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(server)
+include(cmake/install.cmake)
 
 if(LIFED_TESTS)
   enable_testing()
