@@ -125,10 +125,12 @@ static enum progress scout_growth(struct fate_finder *finder, const struct slice
     finder->fate.growth = law.degree == 1 ? GROWTH_LINEAR : GROWTH_QUADRATIC;
     finder->fate.growth_period = law.period;
     finder->stage = law.degree == 1 ? time_growth : NULL;
-    return law.degree > 1 ||
-                   rhythm_init(&finder->rhythm, scout->start, law.period, finder->budget, err)
-               ? PROGRESS_DONE
-               : PROGRESS_FAILED;
+    if (law.degree == 1 &&
+        !rhythm_init(&finder->rhythm, scout->start, record_beat(&finder->lookout.record, law),
+                     finder->budget, err)) {
+        return PROGRESS_FAILED;
+    }
+    return PROGRESS_DONE;
 }
 
 static bool begin_growth(struct fate_finder *finder, struct error *err)

@@ -12,9 +12,12 @@ enum {
     GLANCED_POPULATION_MAX = 8000,
     SNAPSHOT_GAP_MIN = 4 * GLANCE_STRIDE,
     FIRST_REVIEW = 32,
-    /* An exploding pattern would take hours to reach the default limit. It is given up once it has
-     * cost as much as this many cells in each generation up to that limit or a larger one. */
-    WORK_PER_GENERATION = 2000000,
+    /* A pattern has exploded when it has this many cells, and this many times its first. It would
+     * take hours to reach the default limit, so it is given up once it has cost as much as
+     * WORK_PER_GENERATION cells in each generation up to that limit or a larger one. */
+    EXPLODED_POPULATION = 100000,
+    EXPLODED_FACTOR = 8,
+    WORK_PER_GENERATION = 500000,
     CELLS_PER_LIVE_CELL = 32,
 };
 
@@ -87,6 +90,19 @@ const struct snapshot *lookout_snapshot(const struct lookout *lookout, int64_t g
     return &lookout->start;
 }
 
+static bool is_unbounded(const struct lookout *lookout)
+{
+    return board_rule(lookout->run.board)->grid.topology == TOPOLOGY_UNBOUNDED;
+}
+
+/* On a bounded grid an explosion ends, and may settle. */
+static bool has_exploded(const struct lookout *lookout)
+{
+    cell_count population = board_population(lookout->run.board);
+    return population > EXPLODED_POPULATION && is_unbounded(lookout) &&
+           population > EXPLODED_FACTOR * cells_population(lookout->start.cells);
+}
+
 static bool keep_snapshot(struct lookout *lookout, struct error *err)
 {
     struct snapshot *snapshots = lookout->snapshots;
@@ -112,13 +128,11 @@ static bool glance(struct lookout *lookout, int64_t population, enum sighting *s
         *sighting = SIGHTING_CALM;
         return true;
     }
-    double covered = (double)population * CELLS_PER_LIVE_CELL;
-    if (covered > WORK_PER_GENERATION) {
-        covered = fmin(covered, (double)box_area(board_bounds(lookout->run.board)));
-    }
-    lookout->work_left -= covered * GLANCE_STRIDE;
-    if (lookout->work_left < 0) {
-        lookout->limit = lookout->run.generation;
+    if (has_exploded(lookout)) {
+        double area = (double)box_area(board_bounds(lookout->run.board));
+        lookout->work_left -= fmin((double)population * CELLS_PER_LIVE_CELL, area) * GLANCE_STRIDE;
+        lookout->limit = lookout->work_left < 0 ? lookout->run.generation : lookout->limit;
+        return true;
     }
     /* While the population stands still, an earlier snapshot is the one that will be wanted. */
     return population == glances[1] || keep_snapshot(lookout, err);
@@ -132,7 +146,8 @@ static bool look_for_cycle(struct lookout *lookout, enum sighting *sighting, str
         run_repeats(&lookout->run, reference->cells, &lookout->cycle_shift)) {
         lookout->cycle_period = age;
         *sighting = SIGHTING_CYCLE;
-    } else if (reference->cells == NULL || age == lookout->reference_span) {
+    } else if ((reference->cells == NULL || age >= lookout->reference_span) &&
+               !has_exploded(lookout)) {
         lookout->reference_span *= reference->cells == NULL ? 1 : 2;
         return run_save(&lookout->run, reference, lookout->budget, err);
     }
@@ -154,8 +169,7 @@ static enum sighting sighting_of_law(const struct lookout *lookout)
     if (lookout->law.degree == 0) {
         return lookout->run.generation >= lookout->calm_from ? SIGHTING_CALM : SIGHTING_NONE;
     }
-    bool unbounded = board_rule(lookout->run.board)->grid.topology == TOPOLOGY_UNBOUNDED;
-    return unbounded ? SIGHTING_GROWTH : SIGHTING_NONE;
+    return is_unbounded(lookout) ? SIGHTING_GROWTH : SIGHTING_NONE;
 }
 
 static bool observe(struct lookout *lookout, enum sighting *sighting, struct error *err)

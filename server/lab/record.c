@@ -2,7 +2,13 @@
 
 #include <string.h>
 
-enum { ENTRIES_MAX = 1 << 18, DEGREE_MAX = 2, SPARE_PERIODS = 3, SPAN_MIN = 16 };
+enum {
+    ENTRIES_MAX = 1 << 18,
+    DEGREE_MAX = 2,
+    SPARE_PERIODS = 3,
+    SPAN_MIN = 16,
+    STRAY_PERIOD_MAX = 15
+};
 
 void record_free(struct record *record)
 {
@@ -100,6 +106,31 @@ bool record_find_law(const struct record *record, struct law *law)
         }
     }
     return false;
+}
+
+/* Whether a period of the law is the sum of a rise with period `beat` and a cycle of `stray`. */
+static bool splits(const int64_t *last, int64_t period, int64_t beat, int64_t stray)
+{
+    for (const int64_t *entry = last; entry > last - period; entry--) {
+        if (difference(entry, 1, beat) != difference(entry - stray, 1, beat)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+int64_t record_beat(const struct record *record, struct law law)
+{
+    const int64_t *last = record->populations + record->count - 1;
+    for (int64_t beat = 1; beat <= law.period / 2; beat++) {
+        for (int64_t stray = 2; law.period % beat == 0 && stray < beat && stray <= STRAY_PERIOD_MAX;
+             stray++) {
+            if (splits(last, law.period, beat, stray)) {
+                return beat;
+            }
+        }
+    }
+    return law.period;
 }
 
 cell_count record_predict(const struct record *record, struct law law, int64_t generation)

@@ -40,6 +40,9 @@ struct law {
  * several periods. */
 bool record_find_law(const struct record *record, struct law *law);
 
+/* The period of the record's linear law, less what an oscillator in the debris adds to it. */
+int64_t record_beat(const struct record *record, struct law law);
+
 /* The population that the law of a record of every generation gives for one below 2^52. */
 cell_count record_predict(const struct record *record, struct law law, int64_t generation);
 

@@ -4,7 +4,7 @@
 
 #include "base/macros.h"
 
-enum { FIRST_JUMP = 64, HORIZON_FACTOR = 64, HORIZON_MIN = 1 << 20 };
+enum { HORIZON_FACTOR = 64, HORIZON_MIN = 1 << 20, READS_PER_PAUSE = 64 };
 
 #define HORIZON_MAX (INT64_C(1) << 50)
 
@@ -20,20 +20,29 @@ struct scout scout_for(struct law law, struct run *run)
     };
 }
 
+/* A clock that stands still, and jumps to 1 when it has been read often enough. */
+static uint64_t count_down(void *context)
+{
+    int *reads_left = context;
+    return --*reads_left <= 0;
+}
+
 enum progress scout_work(struct scout *scout, const struct record *record, struct run *run,
                          const struct slice *slice, struct error *err)
 {
-    while (scout->held_until < scout->horizon) {
-        int64_t next = scout->held_until + MAX(scout->held_until - scout->start, FIRST_JUMP);
-        enum progress progress = run_to(run, next, slice, err);
-        if (progress != PROGRESS_DONE) {
-            return progress;
+    do {
+        /* The jump must pause even if the caller need not: past a break it may be endless. */
+        int reads_left = READS_PER_PAUSE;
+        struct slice pause = {.now_ns = count_down, .context = &reads_left, .deadline_ns = 1};
+        if (run_to(run, scout->horizon, slice != NULL ? slice : &pause, err) == PROGRESS_FAILED) {
+            return PROGRESS_FAILED;
         }
-        if (board_population(run->board) != record_predict(record, scout->law, next)) {
-            scout->broken = true;
-            break;
+        scout->broken =
+            board_population(run->board) != record_predict(record, scout->law, run->generation);
+        if (scout->broken || run->generation == scout->horizon) {
+            return PROGRESS_DONE;
         }
-        scout->held_until = next;
-    }
-    return PROGRESS_DONE;
+        scout->held_until = run->generation;
+    } while (slice == NULL);
+    return PROGRESS_MORE;
 }

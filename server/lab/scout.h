@@ -2,9 +2,10 @@
  *
  * A gun may be firing at something far away, so a law that has held so far proves little. But what
  * moves in a pattern of period p moves a whole number of cells each period, so two things within d
- * cells that will ever meet do so within about d * p generations. The scout jumps in doubling
- * steps, which for a regular pattern are cheap, to 64 times that, and compares the population with
- * the law's after each. */
+ * cells that will ever meet do so within about d * p generations. The scout jumps to 64 times
+ * that, which for a regular pattern is cheap, and compares the population with the law's there and
+ * wherever the jump pauses. It asks for the whole jump at once, so that the board picks HashLife.
+ */
 #ifndef LIFED_LAB_SCOUT_H
 #define LIFED_LAB_SCOUT_H
 

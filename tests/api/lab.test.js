@@ -109,6 +109,30 @@ describe("the library and the lab", () => {
     assertProblem(await post({ a: "block", b: "block" }), 422, "bad_pattern");
   });
 
+  it("tell the ways of ending apart", async () => {
+    const { guest } = daemon;
+    const diehard = await guest.post("/lab/fate", (await guest.get("/patterns/die-hard")).rle);
+    assert.deepEqual(
+      [diehard.fate, diehard.lifespan, diehard.population, diehard.objects, diehard.period],
+      ["dies", 130, 0, [], null],
+    );
+    const walled = await guest.post("/lab/fate?rule=B3/S23:P20,20", GLIDER);
+    assert.deepEqual(
+      [walled.fate, walled.final_period, walled.period, walled.objects.map(({ name }) => name)],
+      ["settles", 1, null, ["Block"]],
+    );
+    const max = await guest.post("/lab/fate", (await guest.get("/patterns/max")).rle);
+    assert.deepEqual([max.growth, max.lifespan], [{ order: "quadratic", period: 4 }, null]);
+    assertProblem(await guest.request("POST", "/lab/fate?limit=0", GLIDER), 400, "invalid", /limit/);
+    assertProblem(await guest.request("POST", "/lab/fate", "<html>"), 422, "bad_pattern");
+  });
+
+  it("list the 71 collisions of two gliders", async () => {
+    const { collisions } = await daemon.guest.post("/lab/collisions", { a: "glider", b: "glider" });
+    assert.equal(new Set(collisions.map(({ rle }) => rle)).size, 71);
+    assert.equal(collisions.filter(({ fate }) => fate === "dies").length, 28);
+  });
+
   it("stop when the client hangs up", async () => {
     const others = async () => (await metric(daemon, "lifed_http_requests_in_flight")) - 1;
     const { path } = await createSession(daemon.guest, CHAOS);
