@@ -11,7 +11,13 @@
 #include "render/film.h"
 #include "render/framing.h"
 
-enum { FRAME_STRUCTURES_MAX = 500000, WIDTH_MIN_PX = 104 };
+enum {
+    FRAME_STRUCTURES_MAX = 500000,
+    WIDTH_MIN_PX = 104,
+    /* On an active board exact labels take a hundred times as long, and seldom differ. So only
+     * the first frames get them, which teaches the tracker the objects of the later ones. */
+    EXACT_CELLS_MAX = 5000,
+};
 
 static const struct film_style *const styles[] = {
     [CHRONOGRAM_STRIP] = &strip_style,
@@ -25,6 +31,7 @@ struct chronogram {
     size_t frames_wanted;
     struct tracker *tracker;
     struct box looked_at;
+    cell_count cells_seen;
 
     struct film_layout layout;
     struct canvas canvas;
@@ -140,7 +147,9 @@ enum progress chronogram_visit(void *context, struct board *board, int64_t gener
     if (frame->cells == NULL && !look(chronogram, board, frame, err)) {
         return PROGRESS_FAILED;
     }
-    enum progress progress = tracker_work(chronogram->tracker, EFFORT_EXACT, slice, err);
+    cell_count seen = chronogram->cells_seen + cells_population(frame->cells);
+    enum effort effort = seen <= EXACT_CELLS_MAX ? EFFORT_EXACT : EFFORT_QUICK;
+    enum progress progress = tracker_work(chronogram->tracker, effort, slice, err);
     if (progress != PROGRESS_DONE) {
         return progress;
     }
@@ -151,6 +160,7 @@ enum progress chronogram_visit(void *context, struct board *board, int64_t gener
         return PROGRESS_FAILED;
     }
     film->bounds = box_union(film->bounds, cells_bounds(frame->cells));
+    chronogram->cells_seen = seen;
     film->count++;
     return PROGRESS_DONE;
 }

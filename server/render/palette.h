@@ -35,7 +35,7 @@ enum ink {
     INK_GRID,
     INK_FRAME,
     INK_UNLABELLED,
-    INK_GREYS, /* Even steps from the background to INK_TEXT, for the edges of letters. */
+    INK_GREYS, /* Even steps from the background to INK_TEXT. */
     INK_FAINT_TEXT = INK_GREYS + PALETTE_GREYS * 3 / 4 - 1,
     INK_TEXT = INK_GREYS + PALETTE_GREYS - 1,
     INK_OBJECTS, /* PALETTE_SHADES for each object_kind. */

@@ -10,6 +10,9 @@ enum {
     /* Beyond these a structure is far smaller than a pixel, and not worth the wait. */
     LABELLED_POPULATION_MAX = 2000000,
     LABELLED_STRUCTURES_MAX = 500000,
+    /* On an active board exact labels take a hundred times as long, and seldom differ. */
+    EXACT_POPULATION_MAX = 20000,
+    THUMBNAIL_EXACT_POPULATION_MAX = 500,
 };
 
 struct picture {
@@ -20,6 +23,7 @@ struct picture {
 
     /* Of a picture that labels its own board, until it has. */
     struct tracker *tracker;
+    enum effort effort;
     struct bitmap bitmap;
 
     struct plate plate;
@@ -118,6 +122,11 @@ static bool look(struct picture *picture, struct board *board, const struct cata
         box_area(box) > 8 * (cell_count)LABELLED_POPULATION_MAX) {
         return true;
     }
+    int64_t size_px = picture->style.size_px;
+    bool thumbnail = size_px > 0 && size_px < LETTERED_SIZE_MIN_PX;
+    cell_count most = MIN(board_population(board), box_area(box));
+    bool few = most <= (thumbnail ? THUMBNAIL_EXACT_POPULATION_MAX : EXACT_POPULATION_MAX);
+    picture->effort = few ? EFFORT_EXACT : EFFORT_QUICK;
     picture->tracker = tracker_new(catalogue, picture->budget, err);
     if (picture->tracker == NULL) {
         return false;
@@ -157,7 +166,7 @@ struct picture *picture_of_board(struct board *board, const struct box *box,
 static enum progress label(struct picture *picture, const struct slice *slice, struct error *err)
 {
     if (picture->tracker != NULL) {
-        enum progress progress = tracker_work(picture->tracker, EFFORT_EXACT, slice, err);
+        enum progress progress = tracker_work(picture->tracker, picture->effort, slice, err);
         if (progress != PROGRESS_DONE) {
             return progress;
         }

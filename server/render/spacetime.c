@@ -2,7 +2,10 @@
  * stacked with time running down. Still things draw upright bars, and ships slanted ones.
  *
  * Where things stand behind each other the most telling one shows: a ship, then a gun, then cells
- * without a label, an oscillator, and last a still life. */
+ * without a label, an oscillator, and last a still life. Cells without a label are darker the
+ * more of them there are, as in an X-ray. */
+#include <math.h>
+
 #include "base/macros.h"
 #include "render/axis.h"
 #include "render/film.h"
@@ -18,6 +21,7 @@ enum {
     ABOVE_PX = LINE_PX + MARGIN_PX / 2,
     BELOW_PX = 2 * LINE_PX,
     UNLABELLED_RANK = 3,
+    FAINTEST_GREY = INK_GREYS + 3,
 };
 
 static const uint8_t kind_ranks[] = {
@@ -74,9 +78,13 @@ struct line {
     uint8_t ranks[PICTURE_SIZE_MAX];
 };
 
-static void show(struct line *line, struct point bit, uint8_t rank, uint8_t ink)
+static int64_t place_of(const struct line *line, struct point bit)
 {
-    int64_t at = line->axis == AXIS_X ? bit.x : bit.y;
+    return line->axis == AXIS_X ? bit.x : bit.y;
+}
+
+static void show(struct line *line, int64_t at, uint8_t rank, uint8_t ink)
+{
     if (rank > line->ranks[at]) {
         line->ranks[at] = rank;
         line->inks[at] = ink;
@@ -88,19 +96,25 @@ static void show_labelled(void *context, struct point bit, const struct object *
     struct line *line = context;
     if (bitmap_get(&line->bitmap, bit.x, bit.y)) {
         bitmap_row(&line->bitmap, bit.y)[bit.x / 64] ^= UINT64_C(1) << bit.x % 64;
-        show(line, bit, kind_ranks[object->kind], palette_object_ink(object));
+        show(line, place_of(line, bit), kind_ranks[object->kind], palette_object_ink(object));
     }
 }
 
 static void show_unlabelled(struct line *line)
 {
+    uint16_t depths[PICTURE_SIZE_MAX] = {0};
     for (int64_t y = 0; y < line->bitmap.height; y++) {
         const uint64_t *words = bitmap_row(&line->bitmap, y);
         for (int64_t word = 0; word < (int64_t)line->bitmap.stride; word++) {
             for (uint64_t bits = words[word]; bits != 0; bits &= bits - 1) {
-                struct point bit = {word * 64 + __builtin_ctzll(bits), y};
-                show(line, bit, UNLABELLED_RANK, INK_UNLABELLED);
+                depths[place_of(line, (struct point){word * 64 + __builtin_ctzll(bits), y})]++;
             }
+        }
+    }
+    for (int64_t at = 0; at < PICTURE_SIZE_MAX; at++) {
+        if (depths[at] > 0) {
+            double grey = FAINTEST_GREY + 1.4 * log2(depths[at]);
+            show(line, at, UNLABELLED_RANK, (uint8_t)fmin(grey, INK_TEXT));
         }
     }
 }
