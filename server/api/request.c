@@ -1,5 +1,6 @@
 #include "api/request.h"
 
+#include <malloc.h>
 #include <string.h>
 #include <strings.h>
 
@@ -9,6 +10,9 @@
 #include "wire/settings.h"
 
 enum { LONG_AFTER_MS = 1000, WATCH_AFTER_MS = 100 };
+
+/* About what one slice can read or write. */
+enum { HEAVY_BODY_BYTES = 256 << 10, HEAVY_LEAVES = 8000 };
 
 static void drop_json(struct request *request)
 {
@@ -66,6 +70,17 @@ void request_park(struct request *request)
     request->is_parked = true;
 }
 
+/* Whether the next work reads a body or writes a file that is large: neither can yield. */
+static bool is_heavy(const struct request *request)
+{
+    const struct buffer *body = &request->body;
+    const struct cells *cells = request->command.result.cells;
+    bool is_gzipped = body->length >= 2 && memcmp(body->data, "\x1F\x8B", 2) == 0;
+    bool is_unread = body->length > 0 || request->json != NULL;
+    return is_gzipped || (is_unread && request->received_bytes > HEAVY_BODY_BYTES) ||
+           (cells != NULL && cells_leaf_count(cells) > HEAVY_LEAVES);
+}
+
 static enum progress run_work(struct task *task, const struct slice *slice, struct error *err)
 {
     struct request *request = CONTAINER_OF(task, struct request, task);
@@ -78,8 +93,12 @@ static enum progress run_work(struct task *task, const struct slice *slice, stru
     if (progress == PROGRESS_MORE) {
         request->work = work;
     } else if (request->work == NULL) {
-        /* A large tree takes long to free, so it is done here. */
+        /* A large tree takes long to free, and glibc would keep the pages of its small blocks. */
+        bool had_large_tree = task->heavy && request->json != NULL;
         drop_json(request);
+        if (had_large_tree) {
+            malloc_trim(0);
+        }
     }
     return progress;
 }
@@ -133,6 +152,7 @@ static void advance(struct errand *errand)
         request->must_submit = false;
         hub_submit(request->options->hub, &request->command);
     } else if (request->work != NULL) {
+        request->task.heavy = is_heavy(request);
         hub_run(request->options->hub, &request->task);
     }
 }

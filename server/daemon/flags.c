@@ -6,7 +6,7 @@
 
 const struct flag flags[] = {
     {"listen", FLAG_LISTEN, AT(listener), "ADDRESS", "127.0.0.1:8080",
-     "HOST:PORT, [IPV6]:PORT or unix:PATH; port 0 picks one", 0},
+     "HOST:PORT or unix:PATH; port 0 picks one", 0},
     {"data", FLAG_TEXT, AT(data), "FOLDER", NULL, "The data folder (default $XDG_DATA_HOME/lifed)",
      0},
     {"public-url", FLAG_URL, AT(site), "URL", NULL,
