@@ -81,7 +81,10 @@ static struct span find_key(const struct request *request, struct buffer *protoc
     for (struct span rest = span_of(offered == NULL ? "" : offered); !span_is_empty(rest);) {
         struct span protocol = span_take_until(&rest, ',');
         if (span_take(&protocol, UPGRADE_KEY_PREFIX)) {
-            return protocol;
+            /* An admin token may have characters that a subprotocol may not. */
+            char *key = protocols->data + (protocol.start - offered);
+            key[span_length(protocol)] = '\0';
+            return (struct span){key, key + MHD_http_unescape(key)};
         }
     }
     const char *authorization = request_header(request, "Authorization");

@@ -56,11 +56,15 @@ describe("the command line", () => {
   });
 
   it("reads variables, and lets the flag win", async (t) => {
-    const env = { LIFED_MAX_KEYS: "7", LIFED_MAX_SESSIONS: "wrong", LIFED_ADMIN_TOKEN: "sesame" };
+    const token = "open/sesame+%41==";
+    const env = { LIFED_MAX_KEYS: "7", LIFED_MAX_SESSIONS: "wrong", LIFED_ADMIN_TOKEN: token };
     const daemon = await daemonFor(t, { env, args: ["--max-sessions=9"] });
     const { limits } = await daemon.guest.get("/");
     assert.deepEqual([limits["max-keys"], limits["max-sessions"]], [7, 9]);
-    await daemon.guest.withKey("sesame").get("metrics");
+    await daemon.guest.withKey(token).get("metrics");
+    const { path } = await createSession(daemon.guest, { guest: "none" });
+    const offer = { "Sec-WebSocket-Protocol": `lifed.key.${encodeURIComponent(token)}, lifed.v1` };
+    assert.equal((await upgrade(daemon.guest, `${path}/stream`, offer)).status, 101);
   });
 });
 
