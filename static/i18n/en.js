@@ -303,6 +303,7 @@ export const messages = {
   // Share
   "share.here": "Who is here",
   "share.name": "Your name, as others see it",
+  "share.guest": "Guest {number}",
   "share.link": "Link to this board",
   "share.guests": "Anyone with the plain link may",
   "share.keys": "Links with a key",

@@ -305,6 +305,7 @@ export const messages = {
   // Share
   "share.here": "Qui est là",
   "share.name": "Votre nom, tel que les autres le voient",
+  "share.guest": "Invité {number}",
   "share.link": "Lien vers ce plateau",
   "share.guests": "Avec le simple lien, chacun peut",
   "share.keys": "Liens avec une clé",

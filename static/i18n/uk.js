@@ -307,6 +307,7 @@ export const messages = {
   // Share
   "share.here": "Хто тут",
   "share.name": "Ваше ім’я для інших",
+  "share.guest": "Гість {number}",
   "share.link": "Посилання на це поле",
   "share.guests": "Зі звичайним посиланням можна",
   "share.keys": "Посилання з ключем",

@@ -108,9 +108,9 @@ async function furnish(api) {
   await api.post("/sessions/soup/seek", { generation: 640 });
   await api.put("/sessions/soup/bookmarks/Before%20the%20fleet");
   for (const [author, pattern, x, y] of [
-    ["Ada", "glider", 0, 0],
-    ["Taras", "pulsar", -60, 20],
-    ["Ada", "glider", 40, -30],
+    ["Guest 8053", "glider", 0, 0],
+    ["Guest 2741", "pulsar", -60, 20],
+    ["Guest 8053", "glider", 40, -30],
   ]) {
     const box = { x: x - 8, y: y - 8, width: 30, height: 30 };
     await api.post("/sessions/soup/step", { generations: 80 });
@@ -124,7 +124,7 @@ async function furnish(api) {
 
 async function shoot(daemon, [path, act], options, file) {
   const key = path && `#key=${daemon.adminToken}`;
-  const visitor = await openPage(daemon.url + path + key, { ...options, author: "Ada" });
+  const visitor = await openPage(daemon.url + path + key, { ...options, author: "Guest 8053" });
   const { page } = visitor;
   let [requests, lastMs] = [0, Date.now()];
   page.on("request", () => requests++);
@@ -146,7 +146,7 @@ try {
   await furnish(daemon.admin);
   const friend = new WebSocket(daemon.streamUrl("gun")).on("error", () => {});
   friend.on("open", () =>
-    friend.send(JSON.stringify({ type: "cursor", x: 18, y: 24, name: "Taras" })),
+    friend.send(JSON.stringify({ type: "cursor", x: 18, y: 24, name: "Guest 2741" })),
   );
   for (const [scene, script] of Object.entries(SCENES)) {
     for (const [screen, options] of Object.entries(SCREENS)) {

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
-import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { daemonFor } from "../api/support/daemon.js";
 import { freePort, startNginx, underLife } from "../api/support/nginx.js";
@@ -13,6 +13,20 @@ export const DESKTOP = { viewport: { width: 1100, height: 720 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+
+/** Each window would otherwise load Chromium's own pages too, which costs more than ours does. */
+const UNWANTED_FEATURES = [
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  "SpareRendererForSitePerProcess",
+  // Those below are Playwright's, whose list this one replaces.
+  "HttpsUpgrades",
+  "MediaRouter",
+  "PaintHolding",
+  "RenderDocument",
+  "Translate",
+];
+
 let launched;
 
 function findChromium() {
@@ -27,7 +41,7 @@ function findChromium() {
 export function browser() {
   launched ??= chromium.launch({
     executablePath: findChromium(),
-    args: ["--disable-gpu", "--disable-quic"],
+    args: ["--disable-gpu", "--disable-quic", `--disable-features=${UNWANTED_FEATURES}`],
   });
   return launched;
 }
@@ -46,12 +60,13 @@ class Visitor {
 
   constructor(page, url, failuresExpected) {
     this.page = page;
+    this.failuresExpected = failuresExpected;
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.errors.push(error.stack));
     page.on("console", (message) => {
       if (
         message.type() === "error" &&
-        !(failuresExpected && NETWORK_FAILURE.test(message.text()))
+        !(this.failuresExpected && NETWORK_FAILURE.test(message.text()))
       ) {
         this.errors.push(`${message.text()} ${message.location().url}`);
       }
@@ -169,23 +184,6 @@ class Visitor {
     await this.page.locator(`#panel-${tab} > *`).waitFor();
     return this.page.locator(`#panel-${tab}`);
   }
-
-  async assertAccessible(within = "html") {
-    if (await this.page.evaluate(() => !globalThis.axe)) {
-      await this.page.evaluate(axe.source);
-    }
-    const { violations } = await this.page.evaluate(async (selector) => {
-      await Promise.allSettled(document.getAnimations().map((animation) => animation.finished));
-      return globalThis.axe.run(selector, { resultTypes: ["violations"], preload: false });
-    }, within);
-    const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-    assert.deepEqual(
-      serious.flatMap(({ id, nodes }) =>
-        nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
-      ),
-      [],
-    );
-  }
 }
 
 /**
@@ -209,7 +207,7 @@ export async function openPage(url, { author, failuresExpected, ...options } = {
  * A daemon for one test, behind nginx at /life/ if `proxy` is given: a function that may change
  * nginx's configuration. When the test ends, no visitor may have met an error.
  */
-export async function siteFor(t, { proxy, args = [], demo } = {}) {
+export async function siteFor(t, { proxy, demo } = {}) {
   const visitors = [];
   let nginx;
   t.after(async () => {
@@ -227,7 +225,7 @@ export async function siteFor(t, { proxy, args = [], demo } = {}) {
   const daemon = await daemonFor(t, {
     demo,
     direct: true,
-    args: [...args, ...(front ? ["--public-url", front] : [])],
+    args: front ? ["--public-url", front] : [],
   });
   const site = {
     daemon,
@@ -258,6 +256,40 @@ export async function siteFor(t, { proxy, args = [], demo } = {}) {
     await site.startProxy();
   }
   return site;
+}
+
+/**
+ * Tests that take turns on one page, since loading it is the dearest thing that they do. Each
+ * starts on the empty session "desk", as its owner. Returns what registers one.
+ */
+export function sharingAPage(title) {
+  const turns = [];
+  test(title, async (t) => {
+    const site = await siteFor(t);
+    const { owner_key: key } = await site.api.post("/sessions", { name: "desk" });
+    const visitor = await site.watch(`s/desk#key=${key}`);
+    const state = () => site.api.get("/sessions/desk");
+    const cells = () => cellsOf(site.api, "desk");
+
+    /** Replace the board, and wait until the page shows it, fitted. */
+    async function furnish(edits, rule = "B3/S23") {
+      await site.api.put(`/sessions/desk/board?rule=${rule}`, "x = 0, y = 0\n!");
+      if (edits) {
+        await site.api.post("/sessions/desk/edits", edits);
+      }
+      const now = await state();
+      await visitor.shows({ revision: now.revision });
+      await visitor.inspect(({ stage }, fresh) => {
+        stage.canvas.focus();
+        stage.fitBoard(fresh, false);
+      }, now);
+    }
+
+    for (const [name, run] of turns) {
+      await t.test(name, () => furnish().then(() => run({ site, visitor, state, cells, furnish })));
+    }
+  });
+  return (name, run) => turns.push([name, run]);
 }
 
 export const sortedCells = (cells) => [...cells].sort(([ax, ay], [bx, by]) => ay - by || ax - bx);

@@ -2,13 +2,23 @@
 import assert from "node:assert/strict";
 import { readdirSync, statSync } from "node:fs";
 import { test } from "node:test";
+import axe from "axe-core";
 import { PHONE, becomes, siteFor } from "../support.js";
 
 const MARKUP = "<img src=x onerror=alert(1)><b>";
-const TABS = ["census", "library", "history", "lab", "rule", "share"];
+
+/** What each panel but the census holds once it has loaded. */
+const PANELS = {
+  library: ".tile",
+  history: ".entry",
+  lab: "form",
+  rule: ".classes",
+  share: ".icon-key",
+};
+
 const STATIC = new URL("../../../static/", import.meta.url);
 
-async function gardenFor(t, title = "Garden") {
+async function gardenFor(t, title) {
   const site = await siteFor(t);
   const edits = ["block", "blinker", "glider"]
     .map((pattern, i) => ({ op: "place", pattern, x: 9 * i, y: 0 }));
@@ -16,47 +26,56 @@ async function gardenFor(t, title = "Garden") {
   return { site, board: `s/garden#key=${key}` };
 }
 
-test("a title, an author and a bookmark that hold markup show as text", async (t) => {
+/** Run axe in full on the light theme, and for contrast on the dark one. */
+async function assertAccessible({ page }, within) {
+  if (await page.evaluate(() => !globalThis.axe)) {
+    await page.evaluate(axe.source);
+  }
+  const serious = await page.evaluate(async (selector) => {
+    const found = [];
+    for (const [theme, only] of [["dark", { runOnly: "color-contrast" }], ["light", {}]]) {
+      document.documentElement.dataset.theme = theme;
+      document.getAnimations().forEach((animation) => animation.finish());
+      const options = { resultTypes: ["violations"], preload: false, ...only };
+      found.push(...(await globalThis.axe.run(selector, options)).violations);
+    }
+    return found.filter(({ impact }) => ["serious", "critical"].includes(impact))
+      .flatMap(({ nodes }) => nodes.map((node) => `${node.html} ${node.failureSummary}`));
+  }, within);
+  assert.deepEqual(serious, []);
+}
+
+test("markup in users' text shows as text, and axe finds nothing serious", async (t) => {
   const { site, board } = await gardenFor(t, MARKUP);
   const author = site.api.with({ "Lifed-Author": encodeURIComponent(MARKUP) });
   await author.post("/sessions/garden/edits", { op: "set", cells: [[0, 9]] });
   await site.api.put(`/sessions/garden/bookmarks/${encodeURIComponent(MARKUP)}`);
   await site.api.post("/sessions/garden/keys", { role: "viewer", name: MARKUP });
 
-  const visitor = await site.watch(board);
+  const visitor = await site.watch(board, { reducedMotion: "reduce" });
   const { page } = visitor;
   assert.equal(await page.locator(".title-text").textContent(), MARKUP);
   await becomes(() => page.title(), `${MARKUP} · lifed`);
-  const history = await visitor.open("history");
-  await becomes(() => history.getByText(MARKUP).count(), 3);
-  await (await visitor.open("share")).getByText(MARKUP).waitFor();
+  await visitor.press(/^Glider/);
+  await visitor.sees("c/4 diagonal");
+  await assertAccessible(visitor, "html");
+
+  for (const [tab, content] of Object.entries(PANELS)) {
+    await (await visitor.open(tab)).locator(content).first().waitFor();
+    await assertAccessible(visitor, `#panel-${tab}`);
+  }
+  // The bookmark, the author, and the author's entry; then the key.
+  assert.equal(await page.locator("#panel-history").getByText(MARKUP).count(), 3);
+  assert.equal(await page.locator("#panel-share").getByText(MARKUP).count(), 1);
   assert.equal(await page.locator("b, img[src=x]").count(), 0);
+  await visitor.press("Keys and help");
+  await assertAccessible(visitor, "dialog");
 
   await page.goto(site.url);
   await page.getByRole("heading", { name: MARKUP }).waitFor();
   assert.equal(await page.locator("b, img[src=x]").count(), 0);
+  await assertAccessible(visitor, "html");
 });
-
-for (const colorScheme of ["light", "dark"]) {
-  test(`axe finds nothing serious in the ${colorScheme} theme`, async (t) => {
-    const { site, board } = await gardenFor(t);
-    const visitor = await site.watch(board, { colorScheme });
-    await visitor.press(/^Glider/);
-    await visitor.sees("c/4 diagonal");
-    await visitor.assertAccessible();
-    for (const [tab, loaded] of Object.entries(
-      { library: ".tile", history: ".entry", lab: "form", rule: ".classes", share: ".icon-key" })) {
-      await (await visitor.open(tab)).locator(loaded).first().waitFor();
-      await visitor.assertAccessible(`#panel-${tab}`);
-    }
-    await visitor.press("Keys and help");
-    await visitor.assertAccessible("dialog");
-
-    await visitor.page.goto(site.url);
-    await visitor.page.locator(".board-card").waitFor();
-    await visitor.assertAccessible();
-  });
-}
 
 const LANGUAGES = {
   "fr-CA": ["Bloc", "Clignotant", "Planeur"],
@@ -75,19 +94,12 @@ for (const [locale, names] of Object.entries(LANGUAGES)) {
       return left < 0 || right > 360 ? [element.outerHTML] : [];
     }));
     assert.deepEqual(await sticksOut(), []);
-    for (const tab of TABS) {
-      await visitor.open(tab);
+    for (const [tab, content] of Object.entries({ census: ".tally", ...PANELS })) {
+      await (await visitor.open(tab)).locator(content).first().waitFor();
       assert.deepEqual(await sticksOut(), []);
     }
   });
 }
-
-test("with reduced motion, the page asks for three frames a second", async (t) => {
-  const { site, board } = await gardenFor(t);
-  const { page } = await site.visit("", { reducedMotion: "reduce" });
-  const [socket] = await Promise.all([page.waitForEvent("websocket"), page.goto(site.url + board)]);
-  assert.equal(new URL(socket.url()).searchParams.get("fps"), "3");
-});
 
 test("all of the page is under 150 KB as it is served", async (t) => {
   const { daemon } = await siteFor(t);

@@ -2,32 +2,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { until } from "../../api/support/wait.js";
-import { PHONE, becomes, cellsOf, siteFor, sortedCells } from "../support.js";
+import { PHONE, becomes, cellsOf, sharingAPage, siteFor, sortedCells } from "../support.js";
 
 const BLANK = "ffffff";
 
-async function emptyBoard(t, options) {
-  const site = await siteFor(t);
-  const { owner_key: key } = await site.api.post("/sessions", { name: "desk" });
-  const visitor = await site.watch(`s/desk#key=${key}`, options);
-  const state = () => site.api.get("/sessions/desk");
-  return { site, visitor, state, cells: () => cellsOf(site.api, "desk") };
-}
+const turn = sharingAPage("the tools");
 
-test("a stroke is drawn before the server answers, and rolled back if it refuses", async (t) => {
-  const { visitor, cells } = await emptyBoard(t, { failuresExpected: true });
-  const held = [];
-  await visitor.page.route("**/edits", (route) => held.push(route));
-  await visitor.drag([1, 1]);
-  await until(async () => (await visitor.colourOf([1, 1])) !== BLANK && held.length === 1);
-  await held[0].fulfill({ status: 429, json: { code: "too_many", detail: "Not so fast." } });
-  await visitor.sees("Not so fast.");
-  await becomes(() => visitor.colourOf([1, 1]), BLANK);
-  assert.deepEqual(await cells(), []);
-});
-
-test("drawing, erasing, selecting, copying, turning and undoing", async (t) => {
-  const { visitor, cells } = await emptyBoard(t);
+turn("drawing, erasing, selecting, copying, turning and undoing", async (desk) => {
+  const { visitor, cells } = desk;
   const { keyboard } = visitor.page;
   const unsent = () => visitor.inspect(({ editor }) => editor.strokes.marks.value.size);
   await visitor.drag([0, 0], [4, 0]);
@@ -58,8 +40,8 @@ test("drawing, erasing, selecting, copying, turning and undoing", async (t) => {
   await becomes(cells, []);
 });
 
-test("a pattern lands exactly where its ghost was, however it is turned", async (t) => {
-  const { visitor, cells } = await emptyBoard(t);
+turn("a pattern lands exactly where its ghost was, however it is turned", async (desk) => {
+  const { visitor, cells } = desk;
   await visitor.paste("4o$o$2o!");
   for (const key of [">", "x", "<", "<", "y"]) {
     await visitor.page.keyboard.press(key);
@@ -75,28 +57,8 @@ test("a pattern lands exactly where its ghost was, however it is turned", async 
   assert.equal(ghost.length, 7);
 });
 
-test("fingers pinch without drawing, and place a pattern from the library", async (t) => {
-  const { visitor, cells } = await emptyBoard(t, PHONE);
-  const zoom = () => visitor.inspect(({ stage }) => stage.camera.value.wantedZoom);
-  const before = await zoom();
-  const touches = await visitor.page.context().newCDPSession(visitor.page);
-  const pinch = { touchStart: [150, 250], touchMove: [100, 300], touchEnd: [] };
-  for (const [type, xs] of Object.entries(pinch)) {
-    const touchPoints = xs.map((x, id) => ({ x, y: 300, id }));
-    await touches.send("Input.dispatchTouchEvent", { type, touchPoints });
-  }
-  await until(async () => Math.abs((await zoom()) / before - 2) < 0.01);
-
-  await visitor.open("library");
-  await visitor.field("Search").fill("toad");
-  await visitor.button("Toad").tap();
-  await visitor.button("Place").tap();
-  await becomes(async () => (await cells()).length, 6);
-  await becomes(visitor.names, ["Toad"]);
-});
-
-test("the rule changes by class, by name and by grid", async (t) => {
-  const { visitor, state } = await emptyBoard(t);
+turn("the rule changes by class, by name and by grid", async (desk) => {
+  const { visitor, state } = desk;
   const rule = async () => (await state()).rule;
   const panel = await visitor.open("rule");
   await visitor.press("6c: Dies");
@@ -112,8 +74,8 @@ test("the rule changes by class, by name and by grid", async (t) => {
   await becomes(rule, "B36/S23:K40*,100");
 });
 
-test("the lab tells a fate, lists collisions and draws a chronogram", async (t) => {
-  const { site, visitor } = await emptyBoard(t);
+turn("the lab tells a fate, lists collisions and draws a chronogram", async (desk) => {
+  const { site, visitor } = desk;
   await site.api.put("/sessions/desk/board", "6bo$2o$bo3b3o!");
   await visitor.open("lab");
   await visitor.press("Find its fate");
@@ -126,32 +88,8 @@ test("the lab tells a fate, lists collisions and draws a chronogram", async (t) 
   await until(() => visitor.page.locator("img.chronogram").evaluate((image) => image.naturalWidth));
 });
 
-test("the menu loads pasted text with its rule, makes a soup, and forks by name", async (t) => {
-  const { site, visitor, state, cells } = await emptyBoard(t);
-  async function choose(item, fields) {
-    await visitor.page.locator(".title").click();
-    await visitor.press(item);
-    for (const [label, value] of fields) {
-      await (value === true ? visitor.field(label).check() : visitor.field(label).fill(value));
-    }
-    await visitor.page.locator("dialog [type=submit]").click();
-    await visitor.page.locator("dialog").waitFor({ state: "detached" });
-  }
-
-  const text = "x = 1, y = 1, rule = B36/S23:T8,8\no!";
-  await choose("Paste a pattern", [[/^Pattern/, text], [/^Replace/, true]]);
-  assert.equal((await state()).rule, "B36/S23:T8,8");
-  await choose("New random soup", [["Density (%)", "50"], ["Seed", "7"]]);
-  const soup = { op: "soup", box: { x: -4, y: -4, width: 8, height: 8 }, density: 0.5, seed: 7 };
-  await site.api.post("/sessions", { name: "same", edits: [soup] });
-  assert.deepEqual(await cells(), await cellsOf(site.api, "same"));
-  await choose(/^Fork a copy/, [[/^Name in the address/, "mine"]]);
-  await visitor.page.waitForURL(/\/s\/mine$/);
-  assert.deepEqual((await visitor.shows({})).cells, await cells());
-});
-
-test("an owner changes the settings, bookmarks a moment, revokes a link and deletes", async (t) => {
-  const { site, visitor, state } = await emptyBoard(t, { failuresExpected: true });
+turn("an owner changes the settings, bookmarks a moment and revokes a link", async (desk) => {
+  const { site, visitor, state } = desk;
   await visitor.page.locator(".title").click();
   await visitor.press("Settings");
   await visitor.field("Title").fill("My desk");
@@ -174,9 +112,68 @@ test("an owner changes the settings, bookmarks a moment, revokes a link and dele
   await visitor.press("Make a link");
   await visitor.press("Revoke the link for Visitors");
   await becomes(async () => (await site.api.get("/sessions/desk/keys")).keys.length, 1);
+});
 
-  await visitor.page.locator(".title").click();
-  await visitor.press("Delete this board");
-  await visitor.press("Delete");
-  await visitor.sees("There are none yet.");
+turn("a stroke is drawn before the server answers, and rolled back if it refuses", async (desk) => {
+  const { visitor, cells } = desk;
+  visitor.failuresExpected = true;
+  await visitor.press("Draw");
+  const held = [];
+  await visitor.page.route("**/edits", (route) => held.push(route), { times: 1 });
+  await visitor.drag([1, 1]);
+  await until(async () => (await visitor.colourOf([1, 1])) !== BLANK && held.length === 1);
+  await held[0].fulfill({ status: 429, json: { code: "too_many", detail: "Not so fast." } });
+  await visitor.sees("Not so fast.");
+  await becomes(() => visitor.colourOf([1, 1]), BLANK);
+  assert.deepEqual(await cells(), []);
+});
+
+turn("the menu loads pasted text with its rule, makes a soup, forks and deletes", async (desk) => {
+  const { site, visitor, state, cells } = desk;
+  async function choose(item, fields) {
+    await visitor.page.locator(".title").click();
+    await visitor.press(item);
+    for (const [label, value] of fields) {
+      await (value === true ? visitor.field(label).check() : visitor.field(label).fill(value));
+    }
+    await visitor.page.locator("dialog [type=submit]").click();
+    await visitor.page.locator("dialog").waitFor({ state: "detached" });
+  }
+
+  const text = "x = 1, y = 1, rule = B36/S23:T8,8\no!";
+  await choose("Paste a pattern", [[/^Pattern/, text], [/^Replace/, true]]);
+  assert.equal((await state()).rule, "B36/S23:T8,8");
+  await choose("New random soup", [["Density (%)", "50"], ["Seed", "7"]]);
+  const soup = { op: "soup", box: { x: -4, y: -4, width: 8, height: 8 }, density: 0.5, seed: 7 };
+  await site.api.post("/sessions", { name: "same", edits: [soup] });
+  assert.deepEqual(await cells(), await cellsOf(site.api, "same"));
+  await choose(/^Fork a copy/, [[/^Name in the address/, "mine"]]);
+  await visitor.page.waitForURL(/\/s\/mine$/);
+  assert.deepEqual((await visitor.shows({})).cells, await cells());
+
+  await choose("Delete this board", []);
+  await visitor.page.waitForURL(site.url);
+  assert.equal((await site.api.request("GET", "/sessions/mine")).status, 404);
+});
+
+test("fingers pinch without drawing, and place a pattern from the library", async (t) => {
+  const site = await siteFor(t);
+  await site.api.post("/sessions", { name: "phone" });
+  const visitor = await site.watch("s/phone", PHONE);
+  const zoom = () => visitor.inspect(({ stage }) => stage.camera.value.wantedZoom);
+  const before = await zoom();
+  const touches = await visitor.page.context().newCDPSession(visitor.page);
+  const pinch = { touchStart: [150, 250], touchMove: [100, 300], touchEnd: [] };
+  for (const [type, xs] of Object.entries(pinch)) {
+    const touchPoints = xs.map((x, id) => ({ x, y: 300, id }));
+    await touches.send("Input.dispatchTouchEvent", { type, touchPoints });
+  }
+  await until(async () => Math.abs((await zoom()) / before - 2) < 0.01);
+
+  await visitor.open("library");
+  await visitor.field("Search").fill("toad");
+  await visitor.button("Toad").tap();
+  await visitor.button("Place").tap();
+  await becomes(async () => (await cellsOf(site.api, "phone")).length, 6);
+  await becomes(visitor.names, ["Toad"]);
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { until } from "../../api/support/wait.js";
-import { becomes, siteFor } from "../support.js";
+import { becomes, sharingAPage, siteFor } from "../support.js";
 
 const GREEN = "009e73";
 const UNLABELLED = "3a3f47";
@@ -43,21 +43,97 @@ test("two pages see one gun fire, each other's cells, and time run backwards", a
   assert.deepEqual(await left.agreesWith(site.api, "gun"), await right.agreesWith(site.api, "gun"));
 });
 
-test("the decoded board is REST's after play, reverse, a pan and a restart", async (t) => {
+test("a viewer is told when the board turns private, and when it is not there", async (t) => {
   const site = await siteFor(t);
-  const box = { x: -100, y: -100, width: 200, height: 200 };
-  const edits = [{ op: "soup", box, seed: 1 }];
-  await site.api.post("/sessions", { name: "soup", speed: 60, edits });
-  await site.api.post("/sessions/soup/seek", { generation: 200 });
-  const visitor = await site.watch("s/soup", { failuresExpected: true });
+  await site.api.post("/sessions", { name: "brief" });
+  const visitor = await site.watch("s/brief", { failuresExpected: true });
+  await site.api.patch("/sessions/brief", { guest: "viewer" });
+  await visitor.button("Draw").waitFor({ state: "hidden" });
+  await site.api.patch("/sessions/brief", { guest: "none" });
+  await visitor.sees("You have no access");
+  await site.api.delete("/sessions/brief");
+  await visitor.page.reload();
+  await visitor.sees("No such board");
+});
+
+const turn = sharingAPage("watching");
+
+turn("a pattern a million cells wide is scaled, and a pan leaves no blank", async (desk) => {
+  const { site, visitor, furnish } = desk;
+  await furnish([0, 500_000, 1_000_000].map((x) => ({ op: "place", pattern: "block", x, y: 0 })));
+  await until(async () => (await visitor.frame()).view.scale >= 1024);
+  const { view, cells } = await visitor.frame();
+  assert.equal(cells.length, 3);
+
+  // With the server stopped, only the frame that the page holds can be what it shows.
+  process.kill(site.daemon.pid, "SIGSTOP");
+  try {
+    await visitor.page.keyboard.press("ArrowLeft");
+    const middle = cells[1].map((value) => value + view.scale / 2);
+    await becomes(() => visitor.colourOf(middle), UNLABELLED);
+  } finally {
+    process.kill(site.daemon.pid, "SIGCONT");
+  }
+});
+
+turn("the census finds a ship, tells its facts, and the camera follows it", async (desk) => {
+  const { site, visitor, furnish } = desk;
+  await furnish({ op: "place", pattern: "glider" });
+  await visitor.press(/^Glider/);
+  await visitor.sees("c/4 diagonal");
+  const link = await visitor.page.getByRole("link", { name: "Catagolue" }).getAttribute("href");
+  assert.equal(link, "https://catagolue.hatsya.com/object/xq4_153/b3s23");
+
+  await visitor.press("Follow");
+  await site.api.post("/sessions/desk/step", { generations: 100_000 });
+  await visitor.shows({ generation: 100_000 });
+  await becomes(async () => (await visitor.frame()).cells.length, 5);
+  await visitor.sees("Following: Glider");
+  await visitor.press("Stop");
+  await visitor.press("Close");
+});
+
+turn("with reduced motion, the page asks for three frames a second", async ({ visitor }) => {
+  const wish = visitor.page.evaluate(() => new Promise((resolve) => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (message) {
+      send.call(this, message);
+      return JSON.parse(message).fps < 60 && resolve(JSON.parse(message));
+    };
+  }));
+  await visitor.page.emulateMedia({ reducedMotion: "reduce" });
+  assert.equal((await wish).fps, 3);
+  await visitor.page.emulateMedia({ reducedMotion: null });
+});
+
+turn("long work shows its progress, and can be cancelled", async (desk) => {
+  const { site, visitor, furnish } = desk;
+  visitor.failuresExpected = true;
+  // Seeds never settles, so no engine can skip ahead.
+  const box = { x: -256, y: -256, width: 512, height: 512 };
+  await furnish({ op: "soup", box, seed: 1 }, "B2/S:T512,512");
+  await visitor.field("Generation").fill("1000000000000");
+  await visitor.page.keyboard.press("Enter");
+  await visitor.page.getByRole("progressbar").waitFor();
+  await visitor.press("Cancel");
+  await visitor.page.getByRole("progressbar").waitFor({ state: "hidden" });
+  assert.equal((await site.api.get("/sessions/desk")).generation, 0);
+});
+
+turn("the decoded board is REST's after play, reverse, a pan and a restart", async (desk) => {
+  const { site, visitor, furnish } = desk;
+  visitor.failuresExpected = true;
+  await furnish({ op: "soup", box: { x: -100, y: -100, width: 200, height: 200 }, seed: 1 });
+  await site.api.post("/sessions/desk/seek", { generation: 200 });
+  await site.api.patch("/sessions/desk", { speed: 60 });
   const { keyboard } = visitor.page;
 
   async function playUntil(key, reached) {
     await keyboard.press(key);
     await until(async () => reached((await visitor.frame()).generation));
-    await site.api.patch("/sessions/soup", { running: false });
+    await site.api.patch("/sessions/desk", { running: false });
     await visitor.button("Play").waitFor();
-    await visitor.agreesWith(site.api, "soup");
+    await visitor.agreesWith(site.api, "desk");
     return (await visitor.frame()).generation;
   }
   const furthest = await playUntil("Enter", (generation) => generation >= 220);
@@ -74,73 +150,9 @@ test("the decoded board is REST's after play, reverse, a pan and a restart", asy
     await keyboard.press("ArrowRight");
   }
   await until(async () => (await visitor.frame()).view.x > narrow.x);
-  assert.ok((await visitor.agreesWith(site.api, "soup")).length > 0);
+  assert.ok((await visitor.agreesWith(site.api, "desk")).length > 0);
 
   await site.daemon.restart();
-  await site.api.post("/sessions/soup/step", { generations: 3 });
-  await visitor.agreesWith(site.api, "soup");
-});
-
-test("a pattern a million cells wide is scaled, and a pan keeps it on the screen", async (t) => {
-  const site = await siteFor(t);
-  const edits = [0, 500_000, 1_000_000].map((x) => ({ op: "place", pattern: "block", x, y: 0 }));
-  await site.api.post("/sessions", { name: "wide", edits });
-  const visitor = await site.watch("s/wide");
-  const { view, cells } = await visitor.frame();
-  assert.ok(view.scale >= 1024);
-  assert.equal(cells.length, 3);
-
-  // With the server stopped, only the frame that the page holds can be what it shows.
-  process.kill(site.daemon.pid, "SIGSTOP");
-  try {
-    await visitor.page.keyboard.press("ArrowLeft");
-    const middle = cells[1].map((value) => value + view.scale / 2);
-    await becomes(() => visitor.colourOf(middle), UNLABELLED);
-  } finally {
-    process.kill(site.daemon.pid, "SIGCONT");
-  }
-});
-
-test("the census finds a ship, tells its facts, and the camera follows it", async (t) => {
-  const site = await siteFor(t);
-  await site.api.post("/sessions", { name: "ship", edits: [{ op: "place", pattern: "glider" }] });
-  const visitor = await site.watch("s/ship");
-  await visitor.press(/^Glider/);
-  await visitor.sees("c/4 diagonal");
-  const link = await visitor.page.getByRole("link", { name: "Catagolue" }).getAttribute("href");
-  assert.equal(link, "https://catagolue.hatsya.com/object/xq4_153/b3s23");
-
-  await visitor.press("Follow");
-  await site.api.post("/sessions/ship/step", { generations: 100_000 });
-  await visitor.shows({ generation: 100_000 });
-  await becomes(async () => (await visitor.frame()).cells.length, 5);
-  await visitor.sees("Following: Glider");
-});
-
-test("long work shows its progress, and can be cancelled", async (t) => {
-  const site = await siteFor(t);
-  const box = { x: -256, y: -256, width: 512, height: 512 };
-  // Seeds never settles, so no engine can skip ahead.
-  const edits = [{ op: "soup", box, seed: 1 }];
-  await site.api.post("/sessions", { name: "slow", rule: "B2/S:T512,512", edits });
-  const visitor = await site.watch("s/slow", { failuresExpected: true });
-  await visitor.field("Generation").fill("1000000000000");
-  await visitor.page.keyboard.press("Enter");
-  await visitor.page.getByRole("progressbar").waitFor();
-  await visitor.press("Cancel");
-  await visitor.page.getByRole("progressbar").waitFor({ state: "hidden" });
-  assert.equal((await site.api.get("/sessions/slow")).generation, 0);
-});
-
-test("a viewer is told when the board turns private, and when it is not there", async (t) => {
-  const site = await siteFor(t);
-  await site.api.post("/sessions", { name: "brief" });
-  const visitor = await site.watch("s/brief", { failuresExpected: true });
-  await site.api.patch("/sessions/brief", { guest: "viewer" });
-  await visitor.button("Draw").waitFor({ state: "hidden" });
-  await site.api.patch("/sessions/brief", { guest: "none" });
-  await visitor.sees("You have no access");
-  await site.api.delete("/sessions/brief");
-  await visitor.page.reload();
-  await visitor.sees("No such board");
+  await site.api.post("/sessions/desk/step", { generations: 3 });
+  await visitor.agreesWith(site.api, "desk");
 });
