@@ -23,6 +23,8 @@ export class Session {
   bookmarks = new Signal(/** @type {Bookmark[]} */ ([]));
 
   #undoStack = new UndoStack();
+  /** @type {Promise<unknown>} */
+  #lastTurn = Promise.resolve();
   #awaited = new Signal(0);
 
   /** @param {import("../net/watch.js").Watch} watch */
@@ -39,13 +41,13 @@ export class Session {
     this.present = computed(() =>
       (this.inPast.value ? this.state.generation : this.generation.value));
 
-    /** Changes whenever the board may have, other than by play. */
-    this.version = computed(() => {
+    // Changes whenever the board may have, other than by play.
+    const version = computed(() => {
       const resting = !this.state.running && !this.inPast.value;
       return `${this.revision.value} ${resting && this.generation.value} ${watch.status.value}`;
     });
 
-    observe(() => this.version.value, watch.refresh);
+    observe(() => version.value, watch.refresh);
     observe(() => [this.revision.value, watch.status.value, this.entryLimit.value],
       this.refreshHistory);
     this.#pollWhileUntold();
@@ -134,10 +136,27 @@ export class Session {
    * @param {object} [gesture] Entries with the same one are undone together.
    * @throws {import("../net/api.js").ApiError}
    */
-  async record(method, path, body, gesture) {
-    const { revision } = await this.change(method, path, body);
-    this.#undoStack.record(revision, gesture);
-    return revision;
+  record(method, path, body, gesture) {
+    return this.#inTurn(async () => {
+      const before = Math.max(this.revision.value, this.state.revision);
+      const { revision } = await this.change(method, path, body);
+      // A change that changes nothing makes no entry, and the revision is someone else's.
+      if (revision > before) {
+        this.#undoStack.record(revision, gesture);
+      }
+      return revision;
+    });
+  }
+
+  /**
+   * Entries and undos go one at a time, so that Ctrl+Z cannot overtake what it is to undo.
+   * @template T
+   * @param {() => Promise<T>} task
+   */
+  #inTurn(task) {
+    const result = this.#lastTurn.then(task);
+    this.#lastTurn = Promise.allSettled([result]);
+    return result;
   }
 
   /** @type {(edits: Edit | Edit[], gesture?: object) => Promise<number | null>} */
@@ -223,13 +242,16 @@ export class Session {
    * Undo or redo this person's latest gesture.
    * @param {"undo" | "redo"} verb
    */
-  async reviseOwn(verb) {
-    const revisions = this.#undoStack[verb]();
-    for (const which of revisions.length > 0 ? revisions.map((revision) => ({ revision })) : [{}]) {
-      if (!(await this.revise(verb, which))) {
-        return;
+  reviseOwn(verb) {
+    return this.#inTurn(async () => {
+      const entries = this.#undoStack[verb]().map((revision) => ({ revision }));
+      // After a reload the page knows of none, but the server does.
+      for (const which of entries.length > 0 ? entries : [{}]) {
+        if (!(await this.revise(verb, which))) {
+          return;
+        }
       }
-    }
+    });
   }
 
   /** The generation that this viewer sees, or has asked to. */

@@ -183,6 +183,7 @@ export const messages = {
   "census.named": "{percent}% of live cells are recognised",
   "census.empty": "The board is empty. Draw on it, or pick a pattern from the library.",
   "census.partial": "The board is too large to count whole: this is what is on the screen.",
+  "census.tooLarge": "There is too much here to count. Zoom in on a part.",
   "census.constellations": "Constellations",
   "census.unnamed": "Unnamed object",
   "census.next": "Find next",

@@ -184,6 +184,7 @@ export const messages = {
   "census.named": "{percent} % des cellules vivantes sont reconnues",
   "census.empty": "Le plateau est vide. Dessinez, ou choisissez un motif.",
   "census.partial": "Le plateau est trop grand pour tout compter : voici ce qui est à l’écran.",
+  "census.tooLarge": "Il y a trop à compter ici. Zoomez sur une partie.",
   "census.constellations": "Constellations",
   "census.unnamed": "Objet sans nom",
   "census.next": "Suivant",

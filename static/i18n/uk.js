@@ -184,6 +184,7 @@ export const messages = {
   "census.named": "Розпізнано {percent}% живих клітин",
   "census.empty": "Поле порожнє. Намалюйте щось або виберіть фігуру.",
   "census.partial": "Поле завелике для повного перепису: пораховано лише видиме.",
+  "census.tooLarge": "Тут забагато для перепису. Наблизьте частину поля.",
   "census.constellations": "Сузір’я",
   "census.unnamed": "Безіменний об’єкт",
   "census.next": "Наступний",

@@ -27,6 +27,13 @@ const FAILURES_TO_BLAME_PROXY = 3;
 export const refusalOf = (status) =>
   status === 404 ? "deleted" : status === 401 || status === 403 ? "denied" : null;
 
+/**
+ * An admin token may hold characters that a subprotocol may not.
+ * @param {string} key
+ */
+const keyProtocol = (key) =>
+  `lifed.key.${encodeURIComponent(key).replaceAll("(", "%28").replaceAll(")", "%29")}`;
+
 export class Watch {
   status = new Signal(
     /** @type {"connecting" | "live" | "offline" | "proxy" | "deleted" | "denied"} */ (
@@ -130,7 +137,7 @@ export class Watch {
     const url = this.api.url("/stream", { ...wish });
     url.protocol = url.protocol.replace("http", "ws");
     const { key } = this.api;
-    const socket = new WebSocket(url, ["lifed.v1", ...(key ? [`lifed.key.${key}`] : [])]);
+    const socket = new WebSocket(url, ["lifed.v1", ...(key ? [keyProtocol(key)] : [])]);
     const decoder = new FrameDecoder();
 
     socket.binaryType = "arraybuffer";

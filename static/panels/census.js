@@ -2,10 +2,11 @@
 
 import { centreOf, distance } from "../core/geometry.js";
 import { KINDS, css, objectColour, objectKey } from "../core/palette.js";
-import { computed, observe, optional } from "../core/signal.js";
+import { Signal, computed, observe, optional } from "../core/signal.js";
 import { shipSpeed } from "../core/speed.js";
 import { throttle } from "../core/throttle.js";
 import { nameOf, number, t } from "../i18n/index.js";
+import { statusOf } from "../net/api.js";
 import { button, facts, iconButton, section } from "../ui/controls.js";
 import { h, list } from "../ui/dom.js";
 import { icon, objectPicture } from "../ui/icons.js";
@@ -13,10 +14,11 @@ import { pageVisible, theme } from "../ui/preferences.js";
 import { attempt, quietly } from "../ui/toast.js";
 
 /** @import {Page} from "../board/main.js" */
-/** @import {Signal} from "../core/signal.js" */
 /** @import {Census, LifeObject, Structure, Tally} from "../core/types.js" */
 
 const REST_MS = 500;
+/** Counting a large board must leave the server most of its time for playing it. */
+const REST_FACTOR = 4;
 const MAX_ROWS = 200;
 
 /**
@@ -91,8 +93,19 @@ export function censusPanel(page, open) {
   const { session, stage, editor } = page;
   /** @type {Signal<(Census & {whole: boolean}) | null>} */
   const census = optional();
-  const count = throttle(REST_MS, () => session.survey("/census", {}, stage.camera.value.visible)
-    .then((reply) => (census.value = reply), quietly));
+  const tooLarge = new Signal(false);
+  const count = throttle(REST_MS, async () => {
+    try {
+      census.value = await session.survey("/census", {}, stage.camera.value.visible);
+      tooLarge.value = false;
+    } catch (error) {
+      if (statusOf(error) === 422) {
+        census.value = null;
+        tooLarge.value = true;
+      }
+      quietly(error);
+    }
+  }, REST_FACTOR);
   const watched = () => open.value && pageVisible.value;
   observe(() => watched() && session.watch.frame.value, (due) => due && count());
 
@@ -117,6 +130,7 @@ export function censusPanel(page, open) {
 
   const groups = () => census.value?.constellations ?? [];
   return h("div", { class: "census stack loose" },
+    h("p", { class: "muted", hidden: () => !tooLarge.value }, t("census.tooLarge")),
     h("div", { class: "census-summary", hidden: () => !census.value },
       h("h2", {}, () => t("census.total", { count: total() })),
       h("p", { class: "muted" }, summary),

@@ -107,13 +107,14 @@ export class Stage extends Viewport {
   /** @type {(grid: Box | null) => import("./names.js").Wants} */
   #namesWanted(grid) {
     const { running, speed } = this.watch.state.value;
+    const playing = running && this.watch.past.value === null;
     const pointer = this.pointer.value;
     const board = grid && intersection(this.camera.value.boxToScreen(grid), this.area);
     return {
       area: board ?? this.area,
       all: preferences.showNames.value && !this.hushed.value,
       // Slower, nothing flickers; faster, nothing short-lived is seen twice.
-      patient: running && speed !== "max" && speed > 2 && speed < 500,
+      patient: playing && speed !== "max" && speed > 2 && speed < 500,
       pointed: pointer ? this.structureAt(pointer)?.id : undefined,
       highlight: this.highlight.value,
     };

@@ -5,6 +5,7 @@ import { until } from "../../api/support/wait.js";
 import { becomes, sharingAPage, siteFor } from "../support.js";
 
 const GREEN = "009e73";
+const ORANGE = "e69f00";
 const UNLABELLED = "3a3f47";
 
 const paused = (site, name) =>
@@ -30,7 +31,7 @@ test("two pages see one gun fire, each other's cells, and time run backwards", a
 
   await left.press("Draw");
   await left.drag([2, 20], [4, 20]);
-  await becomes(() => right.colourOf([2, 20]), UNLABELLED);
+  await becomes(() => right.colourOf([2, 20]), ORANGE);
 
   await left.press("Play");
   await until(async () => (await right.frame()).generation > 124);
