@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -152,7 +151,7 @@ int main(int argc, char **argv)
          0},
     };
     if (argc == 3) {
-        compare(&(struct jump){basename(argv[1]), argv[1], strtoll(argv[2], NULL, 10), 0, 0}, 1);
+        compare(&(struct jump){argv[1], argv[1], strtoll(argv[2], NULL, 10), 0, 0}, 1);
         return EXIT_SUCCESS;
     }
     for (size_t i = 0; i < ARRAY_LEN(jumps); i++) {
