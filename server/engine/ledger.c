@@ -19,6 +19,7 @@
 #define EARLY_RISE 1.0
 #define EARLY_RISE_MAX_NS 700e6
 #define LATE_RISE (1.0 / 16)
+#define PATIENCE_NS 3e9
 #define STAKE_MAX_NS 4e9
 /* Winnings past this, and half of the stint, are forgotten: a pattern may stop being regular. */
 #define RESERVE_NS 100e6
@@ -129,7 +130,7 @@ void ledger_put_off_trial(struct ledger *ledger, uint64_t tiles, int64_t generat
 
 bool ledger_is_desperate(const struct ledger *ledger)
 {
-    return ledger->stake >= STAKE_MAX_NS;
+    return ledger->tile_time >= PATIENCE_NS;
 }
 
 uint64_t ledger_hashlife_work(const struct ledger *ledger, uint64_t leaves,

@@ -50,7 +50,7 @@ bool ledger_wants_trial(const struct ledger *ledger, uint64_t tiles, int64_t gen
 /* The trial did not begin: the cells showed no promise, or there was no memory. */
 void ledger_put_off_trial(struct ledger *ledger, uint64_t tiles, int64_t generations_left);
 
-/* Whether trials have been put off for so long that one is due even without promise. */
+/* Whether tiles have run for so long that a trial is due even without promise. */
 bool ledger_is_desperate(const struct ledger *ledger);
 
 /* The nodes that HashLife can still pay for. At 0, tiles should take over. */

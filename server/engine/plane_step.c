@@ -11,7 +11,7 @@
 enum {
     GROWN_SHARING = 4, /* A pattern that has grown is moved if it repeats its squares this often. */
     BOILING_LEAVES = 512,
-    BOILING_CELLS_PER_LEAF = 12, /* Twice what ash has. */
+    BOILING_CELLS_PER_LEAF = 28, /* Twice what tightly packed machines have. */
 };
 
 /* Whether a large set is dense and nearly every leaf of it is different, as in a fresh soup. */

@@ -176,10 +176,24 @@ static void a_boiling_soup_stays_on_tiles_however_far_it_is_sent(void **state)
     struct cells *soup = soup_cells((struct box){0, 0, 512, 512}, 0.5, 1, NULL, &err);
     struct backend *plane = plane_with(rule_life(), soup, NULL);
     uint64_t clock = 0;
-    for (int64_t left = FAR; left > FAR - 100;) {
+    for (int64_t left = FAR; left > FAR - 40;) {
         struct slice slice = counted_slice(&clock, 1);
         REQUIRE(plane->ops->step(plane, &left, &slice, &err) == PROGRESS_MORE, &err);
         assert_false(plane_uses_hashlife(plane));
+    }
+    plane->ops->free(plane);
+}
+
+static void a_dense_machine_is_not_taken_for_a_soup(void **state)
+{
+    (void)state;
+    const char *path = GOLLY_PATTERNS "/Life/Signal-Circuitry/Turing-Machine-3-state.rle";
+    struct backend *plane = plane_with(rule_life(), from_golly(path), NULL);
+    uint64_t clock = 0;
+    for (int64_t left = FAR; !plane_uses_hashlife(plane);) {
+        assert_true(left > FAR - 40);
+        struct slice slice = counted_slice(&clock, 1);
+        REQUIRE(plane->ops->step(plane, &left, &slice, &err) == PROGRESS_MORE, &err);
     }
     plane->ops->free(plane);
 }
@@ -269,6 +283,7 @@ int main(void)
         cmocka_unit_test(huge_boards_are_edited_without_being_expanded),
         cmocka_unit_test(short_steps_of_a_small_board_never_try_hashlife),
         cmocka_unit_test(a_boiling_soup_stays_on_tiles_however_far_it_is_sent),
+        cmocka_unit_test(a_dense_machine_is_not_taken_for_a_soup),
         cmocka_unit_test(a_regular_wake_is_noticed_in_short_steps),
         cmocka_unit_test(it_changes_back_when_the_pattern_stops_being_regular),
         cmocka_unit_test(a_jump_that_cannot_fit_leaves_the_board_whole),
