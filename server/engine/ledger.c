@@ -75,12 +75,14 @@ static double tiles_would_cost(const struct ledger *ledger, uint64_t leaves)
 
 void ledger_add_tiles(struct ledger *ledger, struct effort effort)
 {
-    double cost = cost_of(effort, ledger->tile_cost * (double)effort.work);
+    double counted = ledger->tile_cost * (double)effort.work;
+    double cost = cost_of(effort, counted);
     ledger->credit += cost * GRANT_SHARE;
     ledger->tile_time += cost;
     ledger->unfinished += cost;
     if (effort.generations > 0) {
         ledger->generation_cost = ledger->unfinished / (double)effort.generations;
+        ledger->sure_cost = ledger->generation_cost * (counted < cost ? counted / cost : 1);
         ledger->unfinished = 0;
     }
 }
@@ -112,7 +114,7 @@ bool ledger_take_growth(struct ledger *ledger, uint64_t tiles)
 static double funds_on_tiles(const struct ledger *ledger, uint64_t tiles, int64_t generations_left)
 {
     return ledger->credit +
-           loan(ledger, ledger->generation_cost, tiles * LEAVES_PER_TILE, generations_left);
+           loan(ledger, ledger->sure_cost, tiles * LEAVES_PER_TILE, generations_left);
 }
 
 bool ledger_wants_trial(const struct ledger *ledger, uint64_t tiles, int64_t generations_left)

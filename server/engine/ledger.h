@@ -12,10 +12,12 @@
 
 struct ledger {
     double credit;
-    double stake;             /* The least funds with which another trial is worth starting. */
-    double stint;             /* HashLife's time since it took over. */
-    double stint_saved;       /* What tiles would have spent meanwhile. */
-    double generation_cost;   /* On tiles, lately. */
+    double stake;           /* The least funds with which another trial is worth starting. */
+    double stint;           /* HashLife's time since it took over. */
+    double stint_saved;     /* What tiles would have spent meanwhile. */
+    double generation_cost; /* On tiles, lately. */
+    double
+        sure_cost; /* The same, but no more than was counted: one slow reading starts no trial. */
     double unfinished;        /* Spent by tiles since they last finished a generation. */
     uint64_t measured_leaves; /* The pattern's size when tiles last had it, or 0. */
     double tile_time;         /* All that tiles have spent. */
