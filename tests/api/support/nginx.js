@@ -1,11 +1,10 @@
 // Real nginx in front of a daemon, on a port of its own.
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import net from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { until } from "./wait.js";
+import { runProxy } from "./proxy.js";
 
 /** A port that was free a moment ago. */
 export async function freePort() {
@@ -14,13 +13,6 @@ export async function freePort() {
   const { port } = server.address();
   await once(server.close(), "close");
   return port;
-}
-
-function accepts(port) {
-  return new Promise((resolve) => {
-    const socket = net.connect(port, "127.0.0.1", () => resolve(socket.destroy()));
-    socket.on("error", () => resolve(false));
-  });
 }
 
 /** A `server` block that mounts `upstream`, a URL, under /life/ with the prefix stripped. */
@@ -44,7 +36,7 @@ export function underLife(port, upstream) {
 }
 
 /** Run nginx with `site` in its `http` block, until it accepts on `port`. Returns `{stop}`. */
-export async function startNginx(port, site) {
+export function startNginx(port, site) {
   const folder = mkdtempSync(join(tmpdir(), "lifed-nginx-"));
   const paths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
     (kind) => `${kind}_temp_path ${folder}/${kind};`,
@@ -57,25 +49,5 @@ export async function startNginx(port, site) {
      events { worker_connections 4096; }
      http { access_log off; ${paths.join(" ")} ${site} }`,
   );
-  const child = spawn("nginx", ["-p", folder, "-e", log, "-c", "nginx.conf"], {
-    env: { PATH: `${process.env.PATH}:/usr/sbin` },
-    stdio: "ignore",
-  });
-  const exited = once(child, "exit");
-  const kill = () => child.kill("SIGKILL");
-  process.on("exit", kill);
-  await until(() => {
-    if (child.exitCode !== null) {
-      throw new Error(`nginx did not start: ${readFileSync(log, "utf8")}`);
-    }
-    return accepts(port);
-  }, "nginx");
-  return {
-    async stop() {
-      process.off("exit", kill);
-      kill();
-      await exited;
-      rmSync(folder, { recursive: true });
-    },
-  };
+  return runProxy("nginx", ["-p", folder, "-e", log, "-c", "nginx.conf"], port, folder);
 }
