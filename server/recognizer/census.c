@@ -143,7 +143,8 @@ static bool count_objects(const struct tracker *tracker, struct box box, struct 
     census->unlabelled = census->population;
     for (size_t i = 0; i < tracker->labels.count; i++) {
         struct structure label;
-        labels_get(&tracker->labels, &tracker->sheet, i, &label);
+        labels_get(&tracker->labels, i, &label);
+        label = sheet_wrapped(&tracker->sheet, label);
         if (label.object != NULL && tracker_touches(tracker, &label, box)) {
             census->unlabelled -= cells_in(&tracker->sheet, &label, box);
             if (!tally_add(tally, label.object, err)) {
@@ -190,7 +191,8 @@ static bool tally_constellations(struct tracker *tracker, struct box box, struct
             struct match *match = &layer->matches[i];
             if (ok && match->origin == ORIGIN_CONSTELLATION && !match->hidden) {
                 struct structure placed = sheet_place(sheet, sheet->tiles[t], match);
-                ok = !tracker_touches(tracker, &placed, box) || tally_add(tally, match->object, err);
+                ok =
+                    !tracker_touches(tracker, &placed, box) || tally_add(tally, match->object, err);
             }
             match->hidden = false;
         }

@@ -5,10 +5,9 @@
 #include "base/macros.h"
 
 enum {
-    /* Of two neighbours, the one with the longer period swells more, and looks further. */
-    SHORT_PERIOD = 4,
-    SHORT_REACH = 3,
-    LONG_REACH = 8,
+    GLIDER_SIDE = 4,
+    SWELL_MAX = 6,
+    SHIP_PERIOD = 4,
     COURSE_CELLS = 64,
     COURSE_GENERATIONS = 256,
     LOOK_WORK = 30,
@@ -32,6 +31,13 @@ static bool is_disturbed(struct trials *trials, struct figure *cells, int32_t pe
     return false;
 }
 
+/* How far an object's cells may get from where they are now, its travel apart. Of two neighbours,
+ * the one that swells more looks far enough for both. */
+static int64_t swell_of(const struct object *object)
+{
+    return species_of(object)->side <= GLIDER_SIDE ? 1 : MIN(object->period - 1, SWELL_MAX);
+}
+
 bool doubt_neighbours(struct trials *trials, const struct structure *structure)
 {
     int32_t period = structure->object->period;
@@ -40,15 +46,14 @@ bool doubt_neighbours(struct trials *trials, const struct structure *structure)
     figure_of_structure(&cells, structure);
     figure_start(&near, cells.x, cells.y);
     sheet_read(trials->sheet,
-               box_grown(structure_envelope(structure),
-                         period <= SHORT_PERIOD ? SHORT_REACH : LONG_REACH),
+               box_grown(structure_envelope(structure), BOND_REACH + swell_of(structure->object)),
                &near);
     trials->work += LOOK_WORK;
     if (figure_contains(&cells, &near)) {
         return false;
     }
     /* Oscillators of different periods may first meet after both have passed. */
-    int32_t telling_period = structure->object->kind == KIND_SPACESHIP ? SHORT_PERIOD : 2;
+    int32_t telling_period = structure->object->kind == KIND_SPACESHIP ? SHIP_PERIOD : 2;
     return period > telling_period || is_disturbed(trials, &cells, period);
 }
 
@@ -63,22 +68,26 @@ static struct velocity velocity_of(const struct structure *structure)
     return (struct velocity){(double)travel.x / period, (double)travel.y / period};
 }
 
-bool doubt_all_abreast(struct trials *trials, const struct tile *tile)
+static bool keeps_pace(struct velocity ours, const struct structure *other)
+{
+    struct velocity theirs = velocity_of(other);
+    return ours.x == theirs.x && ours.y == theirs.y;
+}
+
+bool doubt_all_abreast(struct trials *trials, const struct tile *tile, const struct structure *ship)
 {
     struct box box = {tile->at.x, tile->at.y, TILE_SIDE, TILE_SIDE};
-    struct match_walk walk =
-        match_walk_start(trials->sheet, box_grown(box, COURSE_CELLS), ORIGINS_SURE);
-    struct structure first;
-    struct structure other;
+    struct tile_walk walk = tile_walk_start(trials->sheet, box_grown(box, COURSE_CELLS));
+    struct velocity ours = velocity_of(ship);
     trials->work += LOOK_WORK;
-    if (match_walk_next(&walk, &first) == NULL) {
-        return true;
-    }
-    struct velocity ours = velocity_of(&first);
-    while (match_walk_next(&walk, &other) != NULL) {
-        struct velocity theirs = velocity_of(&other);
-        if (ours.x != theirs.x || ours.y != theirs.y) {
-            return false;
+    for (const struct tile *near; (near = tile_walk_next(&walk)) != NULL;) {
+        const struct layer *layer = sheet_layer(trials->sheet, near);
+        for (size_t i = 0; i < layer->count; i++) {
+            struct structure other = match_structure(&layer->matches[i], near->at);
+            if ((ORIGINS_SURE & ORIGIN_BIT(layer->matches[i].origin)) &&
+                !keeps_pace(ours, &other)) {
+                return false;
+            }
         }
     }
     return true;
@@ -111,10 +120,10 @@ bool doubt_course(struct trials *trials, const struct structure *ship)
         match_walk_start(trials->sheet, box_grown(a, COURSE_CELLS), ORIGINS_SURE);
     struct structure other;
     while (match_walk_next(&walk, &other) != NULL) {
-        struct velocity theirs = velocity_of(&other);
-        if (ours.x == theirs.x && ours.y == theirs.y) {
+        if (keeps_pace(ours, &other)) {
             continue;
         }
+        struct velocity theirs = velocity_of(&other);
         struct box b = swept_box(&other);
         double times[2] = {0, horizon};
         narrow(times, b.x - a.x - a.width, b.x + b.width - a.x, ours.x - theirs.x);

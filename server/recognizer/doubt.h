@@ -10,8 +10,9 @@
 /* Whether an oscillator or a ship could form a bond with the cells that are next to it. */
 bool doubt_neighbours(struct trials *trials, const struct structure *structure);
 
-/* Whether all structures that a ship of this tile could reach have the same velocity. */
-bool doubt_all_abreast(struct trials *trials, const struct tile *tile);
+/* Whether all structures of this tile and those round it keep pace with one of its ships. */
+bool doubt_all_abreast(struct trials *trials, const struct tile *tile,
+                       const struct structure *ship);
 
 /* Whether a ship is on course to meet another structure. */
 bool doubt_course(struct trials *trials, const struct structure *ship);

@@ -33,7 +33,8 @@ void identifier_free(struct identifier *identifier);
 void identifier_reset(struct identifier *identifier, const struct catalogue *catalogue,
                       const struct rule *rule, struct budget *budget);
 
-/* If much has been learnt, forget the objects to which nobody holds a reference, and return true. */
+/* If much has been learnt, forget the objects to which nobody holds a reference, and return true.
+ */
 bool identifier_trim(struct identifier *identifier);
 
 /* Match again the spots of a tile that are stale, or all if something has been learnt since. */

@@ -1,7 +1,7 @@
 /* A match gets the id of the label that, left alone since the last look, would now be that match.
  *
- * The match of a still life or of an oscillator of period 2 remembers its label. That is proof enough,
- * as long as the label has lasted: it has been seen in every look, and is the same in all
+ * The match of a still life or of an oscillator of period 2 remembers its label. That is proof
+ * enough, as long as the label has lasted: it has been seen in every look, and is the same in all
  * generations of the match's parity. The other matches are strangers. They are put in a hash table,
  * in which the labels that nobody has claimed seek themselves. */
 #include "recognizer/labels.h"
@@ -102,9 +102,9 @@ static void claim_or_enlist(struct update *update, const struct tile *tile, unsi
 {
     struct label_note *notes = update->labels->notes;
     const struct layer *layer = sheet_layer(update->sheet, tile);
-    for (size_t i = 0, count = layer->count; i < count; i++) {
-        struct match *match = &layer->matches[i];
-        if (match->hidden || !(origins & ORIGIN_BIT(match->origin))) {
+    struct match *match = layer->matches;
+    for (size_t left = layer->count; left > 0; left--, match++) {
+        if (match->hidden || !(origins >> match->origin & 1)) {
             match->hidden = false;
         } else if (match->label != 0 && notes[match->label - 1].state != LABEL_HOLE) {
             notes[match->label - 1].state = LABEL_CLAIMED;
@@ -147,7 +147,7 @@ static void follow(struct update *update, size_t index, int64_t generation)
 {
     struct labels *labels = update->labels;
     struct structure label;
-    labels_get(labels, update->sheet, index, &label);
+    labels_get(labels, index, &label);
     bool resting = is_resting(label.object);
     label = sheet_wrapped(update->sheet, structure_after(&label, generation - labels->generation));
     size_t slot = first_slot(update, &label);
@@ -193,10 +193,11 @@ static void assign(struct update *update, unsigned origins, int64_t generation)
     file_strangers(update);
     struct label_note *notes = labels->notes;
     for (size_t i = 0, count = labels->count; i < count; i++) {
-        if (notes[i].state == LABEL_UNCLAIMED) {
+        if (notes[i].state == LABEL_CLAIMED) {
+            notes[i].state = LABEL_UNCLAIMED;
+        } else if (notes[i].state == LABEL_UNCLAIMED) {
             follow(update, i, generation);
         }
-        notes[i].state = notes[i].state == LABEL_HOLE ? LABEL_HOLE : LABEL_UNCLAIMED;
     }
     label_the_new(update, generation);
     labels->generation = generation;

@@ -25,18 +25,17 @@ struct labels {
     int64_t generation, last_id;
 };
 
-/* Copy a label as of the last update, or a hole. */
-static inline void labels_get(const struct labels *labels, const struct sheet *sheet, size_t index,
-                              struct structure *label)
+/* Copy a label as of the last update, or a hole. It is not wrapped to a torus. */
+static inline void labels_get(const struct labels *labels, size_t index, struct structure *label)
 {
     const struct structure *item = &labels->items[index];
-    struct label_note note = labels->generation & 1 ? labels->notes[index] : (struct label_note){0};
-    struct point corner = sheet_wrap(sheet, (struct point){item->x + note.dx, item->y + note.dy});
-    int32_t phase = item->phase ^ note.phase_flip;
     *label = *item;
-    label->x = corner.x;
-    label->y = corner.y;
-    label->phase = phase;
+    if (labels->generation & 1) {
+        const struct label_note *note = &labels->notes[index];
+        label->x = item->x + note->dx;
+        label->y = item->y + note->dy;
+        label->phase = item->phase ^ note->phase_flip;
+    }
 }
 
 /* Drop all labels. Their ids are not used again. */

@@ -1,5 +1,7 @@
 #include "recognizer/law.h"
 
+#include <string.h>
+
 #include "base/macros.h"
 
 enum { LIFE_LIKE_COST = 2, TABLE_COST = 6, ALL_SYMMETRIES = (1 << ORIENTATIONS) - 1 };
@@ -46,45 +48,79 @@ void law_init(struct law *law, const struct rule *rule)
     law->row_cost = law->is_life ? 1 : law->is_life_like ? LIFE_LIKE_COST : TABLE_COST;
 }
 
+/* A row in a vector register: its left half, then its right. */
+typedef uint64_t lanes __attribute__((vector_size(sizeof(row_bits))));
+
+static inline lanes lanes_at(const struct figure *figure, int row)
+{
+    lanes halves = {0};
+    if (row >= figure->top && row < figure->bottom) {
+        memcpy(&halves, &figure->rows[row], sizeof halves);
+    }
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? (lanes){halves[1], halves[0]} : halves;
+}
+
+static inline row_bits bits_of(lanes halves)
+{
+    return (row_bits)halves[1] << 64 | halves[0];
+}
+
+static inline lanes moved_right(lanes cells)
+{
+    return cells << 1 | (lanes){0, cells[0]} >> 63;
+}
+
+static inline lanes moved_left(lanes cells)
+{
+    return cells >> 1 | (lanes){cells[1], 0} << 63;
+}
+
 /* A row, and for each cell the two bits of the number of live ones among it and those beside it. */
 struct sums {
-    row_bits cells, low, high;
+    lanes cells, low, high;
 };
 
-static inline struct sums sums_of(row_bits cells)
+static inline struct sums sums_of(lanes cells)
 {
-    row_bits left = cells << 1;
-    row_bits right = cells >> 1;
+    lanes left = moved_left(cells);
+    lanes right = moved_right(cells);
     return (struct sums){cells, left ^ right ^ cells, (left & right) | ((left ^ right) & cells)};
 }
 
-static inline row_bits next_by_life(struct sums a, struct sums b, struct sums c)
+static inline lanes next_by_life(struct sums a, struct sums b, struct sums c)
 {
-    row_bits p = b.low ^ c.low;
-    row_bits q = b.high ^ c.high;
-    row_bits r = q ^ (p | c.low);
-    row_bits s = q | (c.high ^ r);
-    row_bits t = p ^ a.low;
+    lanes p = b.low ^ c.low;
+    lanes q = b.high ^ c.high;
+    lanes r = q ^ (p | c.low);
+    lanes s = q | (c.high ^ r);
+    lanes t = p ^ a.low;
     return (s ^ (~r & a.high)) & ~(a.high ^ r ^ (t & a.low)) & (b.cells | t);
 }
 
-static row_bits next_by_counts(const struct law *law, struct sums a, struct sums b, struct sums c)
+/* The cells whose bit is as in `number`. */
+static inline lanes agreeing(lanes bit, unsigned number)
+{
+    return bit ^ ((uint64_t)(number & 1) - 1);
+}
+
+static inline lanes next_by_counts(const struct law *law, struct sums a, struct sums b,
+                                   struct sums c)
 {
     /* The bits of the number of live cells in the square, its centre included. */
-    row_bits ones = a.low ^ b.low ^ c.low;
-    row_bits carry = (a.low & b.low) | ((a.low ^ b.low) & c.low);
-    row_bits pairs = a.high ^ b.high ^ c.high;
-    row_bits quads = (a.high & b.high) | ((a.high ^ b.high) & c.high);
-    row_bits twos = pairs ^ carry;
-    row_bits fours = quads ^ (pairs & carry);
-    row_bits eights = quads & pairs & carry;
-    row_bits next = 0;
+    lanes ones = a.low ^ b.low ^ c.low;
+    lanes carry = (a.low & b.low) | ((a.low ^ b.low) & c.low);
+    lanes pairs = a.high ^ b.high ^ c.high;
+    lanes quads = (a.high & b.high) | ((a.high ^ b.high) & c.high);
+    lanes twos = pairs ^ carry;
+    lanes fours = quads ^ (pairs & carry);
+    lanes eights = quads & pairs & carry;
+    lanes next = {0};
     for (unsigned counts = law->birth | law->survival << 1; counts != 0; counts &= counts - 1) {
-        int count = __builtin_ctz(counts);
-        row_bits living = (law->birth >> count & 1 ? ~b.cells : 0) |
-                          (law->survival << 1 >> count & 1 ? b.cells : 0);
-        next |= living & (count & 1 ? ones : ~ones) & (count & 2 ? twos : ~twos) &
-                (count & 4 ? fours : ~fours) & (count & 8 ? eights : ~eights);
+        unsigned count = (unsigned)__builtin_ctz(counts);
+        lanes living = (~b.cells & -(uint64_t)(law->birth >> count & 1)) |
+                       (b.cells & -(uint64_t)(law->survival << 1 >> count & 1));
+        next |= living & agreeing(ones, count) & agreeing(twos, count >> 1) &
+                agreeing(fours, count >> 2) & agreeing(eights, count >> 3);
     }
     return next;
 }
@@ -119,16 +155,17 @@ int64_t law_step(const struct law *law, const struct figure *from, struct figure
 {
     int top = MAX(from->top - 1, 0);
     int bottom = MIN(from->bottom + 1, FIGURE_SIDE);
-    struct sums above = {0};
-    struct sums level = sums_of(figure_row(from, top));
+    struct sums above = sums_of((lanes){0});
+    struct sums level = sums_of(lanes_at(from, top));
     for (int row = top; row < bottom; row++) {
-        struct sums below = sums_of(figure_row(from, row + 1));
+        struct sums below = sums_of(lanes_at(from, row + 1));
         if (law->is_life) {
-            to->rows[row] = next_by_life(above, level, below);
+            to->rows[row] = bits_of(next_by_life(above, level, below));
         } else if (law->is_life_like) {
-            to->rows[row] = next_by_counts(law, above, level, below);
+            to->rows[row] = bits_of(next_by_counts(law, above, level, below));
         } else {
-            to->rows[row] = next_by_table(law, above.cells, level.cells, below.cells);
+            to->rows[row] = next_by_table(law, bits_of(above.cells), bits_of(level.cells),
+                                          bits_of(below.cells));
         }
         above = level;
         level = below;
@@ -140,43 +177,71 @@ int64_t law_step(const struct law *law, const struct figure *from, struct figure
     return (int64_t)(bottom - top) * law->row_cost;
 }
 
-/* Add to `others` the cells of `rest` in these columns of a row. */
-static void involve(struct figure *others, const struct figure *rest, int row, row_bits columns)
+/* Three rows of the part and of the rest. */
+struct band {
+    row_bits part[3], rest[3];
+};
+
+/* Add to `others` some cells of a row. */
+static void involve(struct figure *others, int row, row_bits cells)
 {
-    row_bits cells = figure_row(rest, row) & columns;
     if (cells != 0) {
         figure_open(others, row, row + 1);
         others->rows[row] |= cells;
     }
 }
 
+/* The closest bond in a row, at the cells that are next to both the part and the rest. */
+static enum bond bonds_in_row(const struct law *law, const struct band *band, int row,
+                              row_bits shared, struct figure *others)
+{
+    enum bond closest = (shared & band->rest[1]) != 0 ? BOND_FIRM : BOND_NONE;
+    involve(others, row, shared & band->rest[1]);
+    for (shared &= ~(band->part[1] | band->rest[1]); shared != 0; shared &= shared - 1) {
+        int column = row_first(shared);
+        enum bond bond =
+            law_bond(law, square_at(band->part[0], band->part[1], band->part[2], column),
+                     square_at(band->rest[0], band->rest[1], band->rest[2], column));
+        for (int i = 0; bond != BOND_NONE && i < 3; i++) {
+            involve(others, row + i - 1, band->rest[i] & row_spread((row_bits)1 << column));
+        }
+        closest = MAX(closest, bond);
+    }
+    return closest;
+}
+
+static inline lanes halo_of(lanes above, lanes level, lanes below)
+{
+    lanes cells = above | level | below;
+    return cells | moved_left(cells) | moved_right(cells);
+}
+
 enum bond law_bonds(const struct law *law, const struct figure *part, const struct figure *whole,
                     struct figure *others)
 {
-    struct figure rest;
-    figure_start(&rest, whole->x, whole->y);
-    figure_start(others, whole->x, whole->y);
-    rest.top = MAX(part->top - 2, 0);
-    rest.bottom = MIN(part->bottom + 2, FIGURE_SIDE);
-    for (int row = rest.top; row < rest.bottom; row++) {
-        rest.rows[row] = figure_row(whole, row) & ~figure_row(part, row);
-    }
+    int top = MAX(part->top - 1, 0);
+    int bottom = MIN(part->bottom + 1, FIGURE_SIDE);
+    lanes part_above = {0};
+    lanes part_level = lanes_at(part, top);
+    lanes rest_above = lanes_at(whole, top - 1);
+    lanes rest_level = lanes_at(whole, top) & ~part_level;
     enum bond closest = BOND_NONE;
-    for (int row = MAX(part->top - 1, 0); row < MIN(part->bottom + 1, FIGURE_SIDE); row++) {
-        row_bits shared = figure_halo(part, row) & figure_halo(&rest, row);
-        if ((shared & rest.rows[row]) != 0) {
-            involve(others, &rest, row, shared);
-            closest = BOND_FIRM;
-        }
-        for (shared &= ~figure_row(whole, row); shared != 0; shared &= shared - 1) {
-            int column = row_first(shared);
-            enum bond bond =
-                law_bond(law, figure_square(part, column, row), figure_square(&rest, column, row));
-            for (int near = row - 1; bond != BOND_NONE && near <= row + 1; near++) {
-                involve(others, &rest, near, row_spread((row_bits)1 << column));
-            }
+    figure_start(others, whole->x, whole->y);
+    for (int row = top; row < bottom; row++) {
+        lanes part_below = lanes_at(part, row + 1);
+        lanes rest_below = lanes_at(whole, row + 1) & ~part_below;
+        lanes shared = halo_of(part_above, part_level, part_below) &
+                       halo_of(rest_above, rest_level, rest_below);
+        if ((shared[0] | shared[1]) != 0) {
+            struct band band = {{bits_of(part_above), bits_of(part_level), bits_of(part_below)},
+                                {bits_of(rest_above), bits_of(rest_level), bits_of(rest_below)}};
+            enum bond bond = bonds_in_row(law, &band, row, bits_of(shared), others);
             closest = MAX(closest, bond);
         }
+        part_above = part_level;
+        part_level = part_below;
+        rest_above = rest_level;
+        rest_level = rest_below;
     }
     return closest;
 }

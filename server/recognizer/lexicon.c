@@ -5,7 +5,12 @@
 
 #include "base/macros.h"
 
-enum { SMALL_SIDE = PATCH_SIDE - 2 * SHAPE_MARGIN, SMALL_AREA = SMALL_SIDE * SMALL_SIDE, RARE_ENOUGH = 14, SLOTS_MIN = 64 };
+enum {
+    SMALL_SIDE = PATCH_SIDE - 2 * SHAPE_MARGIN,
+    SMALL_AREA = SMALL_SIDE * SMALL_SIDE,
+    RARE_ENOUGH = 14,
+    SLOTS_MIN = 64
+};
 
 void lexicon_free(struct lexicon *lexicon)
 {
@@ -113,7 +118,8 @@ static void portray(struct portrait *portrait, const struct lexicon *lexicon,
     figure_copy(&rest, &cells);
     figure_start(&portrait->island, cells.x, cells.y);
     int64_t rarest = INT64_MIN;
-    for (int64_t left = object->phases[phase].population; left > MAX(rarest, 0) && rarest < RARE_ENOUGH;) {
+    for (int64_t left = object->phases[phase].population;
+         left > MAX(rarest, 0) && rarest < RARE_ENOUGH;) {
         figure_island(&island, &rest, figure_first(&rest));
         figure_remove(&rest, &island);
         int64_t population = figure_population(&island);
@@ -206,8 +212,8 @@ void lexicon_add(struct lexicon *lexicon, const struct species *species)
 {
     assert(lexicon->count + lexicon_cost(species) <= lexicon->capacity);
     struct structure pose = {.object = &species->object};
+    struct portrait portrait = {0};
     for (; pose.phase < species->object.period; pose.phase++) {
-        struct portrait portrait;
         portray(&portrait, lexicon, pose.object, pose.phase);
         for (unsigned rest = species->orientations; rest != 0; rest &= rest - 1) {
             pose.orientation = (uint8_t)__builtin_ctz(rest);

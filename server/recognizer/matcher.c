@@ -1,7 +1,5 @@
 #include "recognizer/matcher.h"
 
-#include <stdlib.h>
-
 #include "recognizer/patch.h"
 #include "recognizer/presence.h"
 
@@ -13,7 +11,8 @@ struct scan {
     const struct tile *tile;
     const struct vocabulary *vocabulary;
     struct figure cells; /* Within a spot of every anchor. All those rows are open. */
-    int column, row;     /* The anchor, in the frame. */
+    struct point anchor;
+    int column, row; /* Of the anchor, in the frame. */
     uint64_t far_sighted;
 };
 
@@ -23,19 +22,45 @@ static void look_far(struct scan *scan)
     scan->far_sighted |= UINT64_C(1) << spot;
 }
 
-static inline bool probe(struct scan *scan, struct offset offset)
+static bool probe_far(struct scan *scan, struct offset offset)
 {
-    int column = scan->column + offset.x;
-    int row = scan->row + offset.y;
-    if (abs(offset.x) <= SPOT_SIDE && abs(offset.y) <= SPOT_SIDE) {
-        return row_octet(&scan->cells.rows[row], (unsigned)column) & 1;
-    }
     look_far(scan);
-    struct point cell =
-        sheet_wrap(scan->sheet, (struct point){scan->cells.x + column, scan->cells.y + row});
+    struct point cell = sheet_wrap(
+        scan->sheet, (struct point){scan->anchor.x + offset.x, scan->anchor.y + offset.y});
     const struct tile *tile = sheet_tile(scan->sheet, cell);
     return tile != NULL &&
            (sheet_layer(scan->sheet, tile)->rows[cell.y - tile->at.y] >> (cell.x - tile->at.x) & 1);
+}
+
+/* Whether the cell at this offset from the anchor is alive. */
+static inline bool probe(struct scan *scan, struct offset offset)
+{
+    if (((unsigned)(offset.x + SPOT_SIDE) | (unsigned)(offset.y + SPOT_SIDE)) >= 2 * SPOT_SIDE) {
+        return probe_far(scan, offset);
+    }
+    return row_octet(&scan->cells.rows[scan->row + offset.y], (unsigned)(scan->column + offset.x)) &
+           1;
+}
+
+/* Probe one cell of each row of a shape, since drawing all of it takes long. */
+static bool probe_rows(struct scan *scan, const struct shape *shape)
+{
+    const struct bitmap *bitmap = &shape->object->phases[shape->phase].bitmap;
+    struct box turned =
+        box_oriented((struct box){0, 0, bitmap->width, bitmap->height}, shape->orientation);
+    for (int64_t row = 0; row < bitmap->height; row++) {
+        uint64_t bits = *bitmap_row(bitmap, row);
+        if (bits == 0) {
+            continue;
+        }
+        int column = row % 2 == 0 ? row_first(bits) : row_last(bits);
+        struct point cell = point_oriented((struct point){column, row}, shape->orientation);
+        if (!probe(scan, (struct offset){(int8_t)(shape->corner.x + cell.x - turned.x),
+                                         (int8_t)(shape->corner.y + cell.y - turned.y)})) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* As law_bonds(), for a part that has SHAPE_MARGIN cells all round it in a patch. */
@@ -73,9 +98,11 @@ static enum presence presence_of_shape(struct scan *scan, const struct shape *sh
             return PRESENCE_NONE;
         }
     }
+    if (!probe_rows(scan, shape)) {
+        return PRESENCE_NONE;
+    }
     look_far(scan);
-    struct structure placed =
-        shape_at(shape, scan->cells.x + scan->column, scan->cells.y + scan->row);
+    struct structure placed = shape_at(shape, scan->anchor.x, scan->anchor.y);
     struct figure figure;
     figure_of_structure(&figure, &placed);
     return presence_of(scan->sheet, law, &figure);
@@ -100,10 +127,9 @@ static bool match_group(struct scan *scan, const struct lexicon *lexicon, const 
         if (presence == PRESENCE_NONE) {
             continue;
         }
-        struct point anchor = {scan->cells.x + scan->column, scan->cells.y + scan->row};
-        struct structure placed = shape_at(shape, anchor.x, anchor.y);
+        struct structure placed = shape_at(shape, scan->anchor.x, scan->anchor.y);
         if (sheet_admits(scan->sheet, &placed) &&
-            !sheet_add_match(scan->sheet, scan->tile, &placed, anchor,
+            !sheet_add_match(scan->sheet, scan->tile, &placed, scan->anchor,
                              origin_of(scan->vocabulary, lexicon, shape, presence), shape->compound,
                              err)) {
             return false;
@@ -137,7 +163,8 @@ static uint64_t seam_spots(const struct sheet *sheet, const struct tile *tile)
     struct box inland = box_grown(sheet->bounds, -SPOT_SIDE);
     uint64_t spots = 0;
     for (int i = 0; sheet->wraps && i < PATCH_SIDE; i++) {
-        struct point at = {tile->at.x + (int64_t)i * SPOT_SIDE, tile->at.y + (int64_t)i * SPOT_SIDE};
+        struct point at = {tile->at.x + (int64_t)i * SPOT_SIDE,
+                           tile->at.y + (int64_t)i * SPOT_SIDE};
         if (at.x < inland.x || at.x + SPOT_SIDE > inland.x + inland.width) {
             spots |= PATCH_LEFT_COLUMN << i;
         }
@@ -162,6 +189,7 @@ static bool scan_band(struct scan *scan, int band, uint64_t columns, struct erro
         uint64_t anchors = (uint64_t)(all >> INSET) & own[row] & columns;
         for (; anchors != 0; anchors &= anchors - 1) {
             scan->column = INSET + __builtin_ctzll(anchors);
+            scan->anchor = (struct point){scan->cells.x + scan->column, scan->cells.y + scan->row};
             uint64_t key = lexicon_key(&scan->cells, scan->column, scan->row);
             if (!match_key(scan, vocabulary->named, key, err) ||
                 !match_key(scan, vocabulary->learnt, key, err) ||
@@ -195,7 +223,8 @@ bool matcher_scan(struct sheet *sheet, const struct tile *tile, uint64_t spots,
     figure_open(&scan.cells, INSET + top - SPOT_SIDE, INSET + bottom + SPOT_SIDE);
 
     for (int band = top; band < bottom; band += SPOT_SIDE) {
-        if ((uint8_t)(spots >> band) != 0 && !scan_band(&scan, band, columns_of(spots >> band), err)) {
+        if ((uint8_t)(spots >> band) != 0 &&
+            !scan_band(&scan, band, columns_of(spots >> band), err)) {
             return false;
         }
     }

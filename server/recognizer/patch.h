@@ -16,9 +16,10 @@ enum { PATCH_SIDE = 8 };
 static inline uint64_t row_octet(const row_bits *row, unsigned column)
 {
     const uint8_t *bytes = (const uint8_t *)row;
-    unsigned order = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof *row - 1 : 0;
-    unsigned pair = bytes[(column / 8) ^ order] | (unsigned)bytes[((column + 7) / 8) ^ order] << 8;
-    return (uint8_t)(pair >> column % 8);
+    size_t order = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof *row - 1 : 0;
+    size_t first = MIN(column / 8, sizeof *row - 2);
+    unsigned pair = (uint16_t)(bytes[first ^ order] | bytes[(first + 1) ^ order] << 8);
+    return (uint8_t)(pair >> (column - 8 * first));
 }
 
 /* The patch whose top-left is at this column and row. Its columns all lie in the frame. */
@@ -57,9 +58,11 @@ static inline uint64_t patch_halo(uint64_t patch)
 /* Grow `part` into the islands of `whole` that it touches. */
 static inline uint64_t patch_flood(uint64_t part, uint64_t whole)
 {
+    /* Two steps without a branch reach all of most islands. */
+    part = patch_halo(patch_halo(part) & whole) & whole;
     for (uint64_t before = 0; part != before;) {
-        before = patch_halo(part) & whole;
-        part = patch_halo(before) & whole;
+        before = part;
+        part = patch_halo(part) & whole;
     }
     return part;
 }

@@ -1,8 +1,9 @@
 #include "recognizer/rivals.h"
 
 /* The order is total, and depends on the board alone unless the two are the same cells. */
-static bool beats(const struct sheet *sheet, const struct match *a, const struct structure *a_placed,
-                  const struct match *b, const struct structure *b_placed)
+static bool beats(const struct sheet *sheet, const struct match *a,
+                  const struct structure *a_placed, const struct match *b,
+                  const struct structure *b_placed)
 {
     struct point here = sheet_wrap(sheet, (struct point){a_placed->x, a_placed->y});
     struct point there = sheet_wrap(sheet, (struct point){b_placed->x, b_placed->y});

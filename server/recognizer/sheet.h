@@ -68,8 +68,9 @@ struct sheet {
     struct grid grid;
     struct box bounds; /* Of the grid. */
     bool wraps;
-    struct tile **tiles; /* Each has cells in its present layer. */
-    struct tile **buckets; /* By place. As many as `capacity`, which is a power of two. */
+    struct tile **tiles;   /* Each has cells in its present layer. */
+    struct tile **buckets; /* By place. As many as `capacity`, a power of two that is at least twice
+                              `count`. */
     size_t count, capacity;
     uint64_t look;
     unsigned parity;
@@ -116,7 +117,11 @@ static inline uint64_t point_hash(struct point point)
 /* The link to the tile with this top-left, or the NULL link where it belongs. There are buckets. */
 static inline struct tile **sheet_link(const struct sheet *sheet, struct point at)
 {
-    struct tile **link = &sheet->buckets[point_hash(at) & (sheet->capacity - 1)];
+    /* The sixteen tiles of a square share a stretch of buckets. */
+    struct point square = {at.x & INT64_C(-4) * TILE_SIDE, at.y & INT64_C(-4) * TILE_SIDE};
+    uint64_t within =
+        (uint64_t)(at.y - square.y) / (TILE_SIDE / 4) + (uint64_t)(at.x - square.x) / TILE_SIDE;
+    struct tile **link = &sheet->buckets[(point_hash(square) + within) & (sheet->capacity - 1)];
     while (*link != NULL && ((*link)->at.x != at.x || (*link)->at.y != at.y)) {
         link = &(*link)->next;
     }

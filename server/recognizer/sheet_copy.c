@@ -1,6 +1,7 @@
 /* Brings a sheet up to date with a board, and notes what has changed. */
 #include "recognizer/sheet.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/macros.h"
@@ -121,7 +122,7 @@ static bool grow_tables(struct sheet *sheet, struct error *err)
 static struct tile *add_tile(struct sheet *sheet, struct point at, struct error *err)
 {
     if ((sheet->count == TILES_MAX && !too_large(err)) ||
-        (sheet->count == sheet->capacity && !grow_tables(sheet, err))) {
+        (2 * sheet->count == sheet->capacity && !grow_tables(sheet, err))) {
         return NULL;
     }
     struct tile *tile = budget_alloc(sheet->budget, 1, sizeof *tile, err);
@@ -237,20 +238,55 @@ static void drop_unseen_tiles(struct sheet *sheet)
     sheet->count = kept;
 }
 
+struct placed_tile {
+    struct point at;
+    struct tile *tile;
+};
+
+static int by_place(const void *a, const void *b)
+{
+    struct point ours = ((const struct placed_tile *)a)->at;
+    struct point theirs = ((const struct placed_tile *)b)->at;
+    int64_t lead = ours.y != theirs.y ? ours.y - theirs.y : ours.x - theirs.x;
+    return (lead > 0) - (lead < 0);
+}
+
+/* In reading order a tile's neighbours are still in the processor's cache, and ids run as a reader
+ * expects. */
+static bool sort_tiles(struct sheet *sheet, struct error *err)
+{
+    struct placed_tile *places = budget_alloc(sheet->budget, sheet->count, sizeof *places, err);
+    if (places == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < sheet->count; i++) {
+        places[i] = (struct placed_tile){sheet->tiles[i]->at, sheet->tiles[i]};
+    }
+    qsort(places, sheet->count, sizeof *places, by_place);
+    for (size_t i = 0; i < sheet->count; i++) {
+        sheet->tiles[i] = places[i].tile;
+    }
+    budget_release(places);
+    return true;
+}
+
 bool sheet_copy(struct sheet *sheet, struct board *board, int64_t generation,
                 const struct box *boxes, size_t box_count, struct error *err)
 {
+    size_t count_before = sheet->count;
+    bool ok = true;
     sheet->look++;
     sheet->parity = (unsigned)(generation & 1);
-    for (size_t i = 0; i < box_count; i++) {
+    for (size_t i = 0; ok && i < box_count; i++) {
         size_t earlier = 0;
         while (earlier < i && !box_contains(boxes[earlier], boxes[i])) {
             earlier++;
         }
-        if (earlier == i && !copy_box(sheet, board, boxes[i], err)) {
-            sheet_reset(sheet, &board_rule(board)->grid);
-            return false;
-        }
+        ok = earlier < i || copy_box(sheet, board, boxes[i], err);
+    }
+    if (!ok || (sheet->count > count_before + count_before / 4 && !sort_tiles(sheet, err))) {
+        sheet_reset(sheet, &board_rule(board)->grid);
+        return false;
     }
     drop_unseen_tiles(sheet);
     return true;

@@ -241,7 +241,8 @@ static void merge_the_needy(struct splitter *splitter)
     }
 }
 
-/* Whether no colour gives birth at a gap of which `piece` is the last in its part to be given one. */
+/* Whether no colour gives birth at a gap of which `piece` is the last in its part to be given one.
+ */
 static bool colours_hold(struct splitter *splitter, uint32_t piece)
 {
     splitter->checks_left -= (int64_t)splitter->gap_count;

@@ -6,8 +6,9 @@
  *
  * EFFORT_QUICK lives on credit. With each look a pass earns a little, and a little more for each
  * tile that waits for it. It goes round those tiles, from where it stopped last, until the credit
- * is spent; a trial may overdraw it, and is paid off by later looks. A quiet board saves up, so that
- * an object that is put on it is identified at once. What is learnt is looked up from then on. */
+ * is spent; a trial may overdraw it, and is paid off by later looks. A quiet board saves up, so
+ * that an object that is put on it is identified at once. What is learnt is looked up from then on.
+ */
 #include "recognizer/survey.h"
 
 #include "base/macros.h"
@@ -18,6 +19,8 @@ enum {
     QUICK_HORIZON = 8,
     /* A sheet of so few tiles is always gone over whole, so that it can be known to be exact. */
     SMALL_SHEET_TILES = 16,
+    /* Wages fall to a half, a third and so on while they are spent in vain. */
+    VAIN_LOOKS_A_CUT = 4,
     WORK_BETWEEN_CLOCK_READS = 2000,
 };
 
@@ -25,10 +28,11 @@ static const struct terms {
     int64_t allowance;             /* Of EFFORT_EXACT. */
     int64_t wage, wage_for_a_tile; /* Of EFFORT_QUICK, for each look. */
     int64_t savings_max;
+    int cuts_max;
 } terms[PASSES] = {
-    [PASS_ALONE] = {200000000, 400, 6, 20000},
-    [PASS_TOGETHER] = {300000000, 200, 3, 50000},
-    [PASS_DOUBTS] = {40000000, 400, 3, 20000},
+    [PASS_ALONE] = {100000000, 400, 8, 10000, 3},
+    [PASS_TOGETHER] = {200000000, 200, 3, 30000, 7},
+    [PASS_DOUBTS] = {60000000, 400, 3, 10000, 7},
 };
 
 void survey_init(struct survey *survey, struct sheet *sheet, struct identifier *identifier)
@@ -52,6 +56,7 @@ static void start_pass(struct survey *survey, enum pass pass)
     survey->visit.pass = pass;
     survey->visiting = false;
     survey->tiles_done = 0;
+    survey->found_before_pass = survey->trials.found;
     if (pass == PASSES) {
         return;
     }
@@ -63,6 +68,7 @@ static void start_pass(struct survey *survey, enum pass pass)
     for (size_t i = 0; i < sheet->count; i++) {
         wage += awaits_pass(survey, sheet->tiles[i]) ? terms[pass].wage_for_a_tile : 0;
     }
+    wage /= 1 + survey->vain_looks[pass] / VAIN_LOOKS_A_CUT;
     survey->allowance = MIN(survey->credits[pass], terms[pass].savings_max) + wage;
 }
 
@@ -105,7 +111,7 @@ static bool start_visit(struct survey *survey, const struct tile *tile, struct e
         visit->origins = ~ORIGIN_BIT(ORIGIN_MEMORY);
     }
     survey->visiting = true;
-    survey->found_before = survey->trials.found;
+    survey->found_before_visit = survey->trials.found;
     return visit_start(visit, &survey->trials, err);
 }
 
@@ -114,7 +120,7 @@ static void end_visit(struct survey *survey)
     const struct visit *visit = &survey->visit;
     survey->visiting = false;
     survey->complete &= survey->effort == EFFORT_EXACT || !visit->met_seed;
-    if (survey->trials.found == survey->found_before) {
+    if (survey->trials.found == survey->found_before_visit) {
         sheet_layer(survey->trials.sheet, visit->tile)->surveyed |= (uint8_t)(1U << visit->pass);
     }
 }
@@ -122,7 +128,11 @@ static void end_visit(struct survey *survey)
 static void end_pass(struct survey *survey)
 {
     if (survey->effort == EFFORT_QUICK) {
-        survey->credits[survey->visit.pass] = survey->allowance;
+        enum pass pass = survey->visit.pass;
+        bool vain = survey->allowance <= 0 && survey->trials.found == survey->found_before_pass;
+        survey->credits[pass] = survey->allowance;
+        survey->vain_looks[pass] =
+            vain ? MIN(survey->vain_looks[pass] + 1, terms[pass].cuts_max * VAIN_LOOKS_A_CUT) : 0;
     }
     start_pass(survey, survey->visit.pass + 1);
 }

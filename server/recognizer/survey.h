@@ -15,12 +15,13 @@ struct survey {
     enum effort effort;
     struct visit visit;
     bool visiting;
-    size_t found_before; /* The trials' count when the visit started. */
-    size_t tiles_done;   /* In this pass. */
-    int64_t allowance;   /* The work that this pass may still do. */
-    bool complete;       /* It has done all that EFFORT_EXACT would. */
+    size_t found_before_pass, found_before_visit; /* The trials' counts. */
+    size_t tiles_done;                            /* In this pass. */
+    int64_t allowance;                            /* The work that this pass may still do. */
+    bool complete;                                /* It has done all that EFFORT_EXACT would. */
     /* What EFFORT_QUICK carries from one look to the next, for each pass. */
     int64_t credits[PASSES];
+    int vain_looks[PASSES]; /* In a row, in which it had no credit left and found nothing. */
     size_t next_tiles[PASSES];
     uint64_t random;
 };

@@ -180,7 +180,8 @@ bool tracker_is_exact(const struct tracker *tracker)
     return tracker->stage == STAGE_DONE && tracker->exact[tracker->sheet.parity];
 }
 
-bool tracker_touches(const struct tracker *tracker, const struct structure *structure, struct box box)
+bool tracker_touches(const struct tracker *tracker, const struct structure *structure,
+                     struct box box)
 {
     struct box bounds = structure_box(structure);
     struct box grid = tracker->sheet.bounds;
@@ -202,30 +203,40 @@ static bool is_wanted(const struct object *object, const struct structure_filter
             (object->apgcode != NULL && strcmp(object->apgcode, filter->apgcode) == 0));
 }
 
+/* Copy up to `room` labels, with references, and return their number. */
+static size_t gather(const struct tracker *tracker, const struct structure_filter *filter,
+                     struct structure *items, size_t room)
+{
+    /* The compiler can keep copies in registers, since no write can reach them. */
+    const struct labels labels = tracker->labels;
+    const struct box box = box_intersection(filter->box, tracker->sheet.bounds);
+    bool wants_all = filter->kinds == 0 && filter->apgcode == NULL;
+    struct structure *label = items;
+    for (size_t i = 0; i < labels.count && label < items + room; i++) {
+        labels_get(&labels, i, label);
+        bool starts_inside = (uint64_t)(label->x - box.x) < (uint64_t)box.width &&
+                             (uint64_t)(label->y - box.y) < (uint64_t)box.height;
+        if (!starts_inside) {
+            *label = sheet_wrapped(&tracker->sheet, *label);
+        }
+        if (label->object != NULL && (starts_inside || tracker_touches(tracker, label, box)) &&
+            (wants_all || is_wanted(label->object, filter))) {
+            (void)object_ref(label++->object);
+        }
+    }
+    return (size_t)(label - items);
+}
+
 bool tracker_list(struct tracker *tracker, const struct structure_filter *filter,
                   struct budget *budget, struct structures *structures, struct error *err)
 {
-    const struct labels *labels = &tracker->labels;
-    struct box box = box_intersection(filter->box, tracker->sheet.bounds);
     /* One past the limit shows that there are more. */
-    size_t room = MIN(filter->limit, labels->count - labels->holes) + 1;
+    size_t room = MIN(filter->limit, tracker->labels.count - tracker->labels.holes) + 1;
     struct structure *items = budget_resize(budget, NULL, room, sizeof *items, err);
     if (items == NULL) {
         return false;
     }
-    bool wants_all = filter->kinds == 0 && filter->apgcode == NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < labels->count && count < room; i++) {
-        struct structure *label = &items[count];
-        labels_get(labels, &tracker->sheet, i, label);
-        bool starts_inside = ((uint64_t)(label->x - box.x) < (uint64_t)box.width) &
-                             ((uint64_t)(label->y - box.y) < (uint64_t)box.height);
-        if (label->object != NULL && (starts_inside || tracker_touches(tracker, label, box)) &&
-            (wants_all || is_wanted(label->object, filter))) {
-            (void)object_ref(label->object);
-            count++;
-        }
-    }
+    size_t count = gather(tracker, filter, items, room);
     struct structures list = {items, MIN(count, room - 1), count == room};
     if (list.truncated) {
         object_unref(items[list.count].object);

@@ -6,7 +6,8 @@
 /* Splitting and naming a cycle, for each of its cells in each generation. */
 enum { CONCLUSION_WORK = 8 };
 
-/* Whether the structure is matched already, or holds a gun: with its eater, a gun is still a gun. */
+/* Whether the structure is matched already, or holds a gun: with its eater, a gun is still a gun.
+ */
 static bool is_unwanted(const struct sheet *sheet, const struct figure *cells, unsigned origins)
 {
     struct box bounds = figure_bounds(cells);
@@ -39,8 +40,8 @@ static bool add_match(struct trials *trials, const struct structure *found,
         return true;
     }
     trials->found++;
-    return sheet_add_match(trials->sheet, sheet_tile(trials->sheet, anchor), &placed, anchor, origin,
-                           true, err);
+    return sheet_add_match(trials->sheet, sheet_tile(trials->sheet, anchor), &placed, anchor,
+                           origin, true, err);
 }
 
 bool trial_conclude(struct trials *trials, const struct cycle *cycle, enum origin origin,
@@ -59,8 +60,7 @@ bool trial_conclude(struct trials *trials, const struct cycle *cycle, enum origi
         struct figure part;
         split_part(&split, &cycle->figure, i, &part);
         if (is_unwanted(trials->sheet, &part, ORIGINS_SURE)) {
-            /* What a cluster is made of must not depend on what else has been matched. */
-            findings->count += origin == ORIGIN_ALONE ? 2 : 0;
+            findings->passed_over = true;
             continue;
         }
         findings->count++;
@@ -96,6 +96,7 @@ bool trial_alone(struct trials *trials, const struct figure *cluster, int horizo
     if (identifier_recall(identifier, hash, corner, &findings.last)) {
         return trial_repeat(trials, &findings.last, ORIGIN_ALONE, err);
     }
+    /* Only what follows from the cluster's own shape is remembered. */
     struct cycle cycle;
     struct figure within;
     bool repeats = cycle_find(&identifier->law, cluster, horizon, &cycle, &trials->work);
@@ -107,7 +108,7 @@ bool trial_alone(struct trials *trials, const struct figure *cluster, int horizo
                 return true;
             }
             return trial_conclude(trials, &cycle, ORIGIN_ALONE, &findings, err) &&
-                   (findings.count > 1 ||
+                   (findings.count > 1 || findings.passed_over ||
                     identifier_remember(identifier, hash, corner, &findings.last, err));
         }
     }

@@ -40,6 +40,7 @@ bool trial_together(struct trials *trials, const struct figure *seed, struct err
 struct findings {
     size_t count;
     struct structure last;
+    bool passed_over; /* Some part was matched already. */
 };
 
 /* Split and name a cycle that is present, and add the parts that are not matched already. */

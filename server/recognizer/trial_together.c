@@ -50,8 +50,9 @@ static const struct figure *surround_at(struct search *search, int generation, s
     struct trials *trials = search->trials;
     if (generation == search->generations) {
         size_t needed = generation <= EARLY_GENERATIONS ? EARLY_GENERATIONS + 1 : CYCLE_HORIZON + 1;
-        struct figure *surround = budget_grow(trials->identifier->budget, trials->surround,
-                                              &trials->surround_capacity, needed, sizeof *surround, err);
+        struct figure *surround =
+            budget_grow(trials->identifier->budget, trials->surround, &trials->surround_capacity,
+                        needed, sizeof *surround, err);
         if (surround == NULL) {
             return NULL;
         }

@@ -85,8 +85,9 @@ static bool try_seed(struct visit *visit, struct trials *trials, struct point ce
     visit->met_seed = true;
     struct figure cluster;
     bool fits = read_cluster(trials, cell, &cluster);
-    bool ok = !fits || (visit->pass == PASS_ALONE ? trial_alone(trials, &cluster, visit->horizon, err)
-                                                  : trial_together(trials, &cluster, err));
+    bool ok =
+        !fits || (visit->pass == PASS_ALONE ? trial_alone(trials, &cluster, visit->horizon, err)
+                                            : trial_together(trials, &cluster, err));
     figure_reframe(&cluster, visit->tile->at.x, visit->tile->at.y);
     for (int row = cluster.top; row < MIN(cluster.bottom, TILE_SIDE); row++) {
         visit->seeds[row] &= ~(uint64_t)cluster.rows[row];
@@ -105,7 +106,7 @@ static bool is_in_doubt(struct visit *visit, struct trials *trials,
     }
     if (!visit->course_known) {
         visit->course_known = true;
-        visit->all_abreast = doubt_all_abreast(trials, visit->tile);
+        visit->all_abreast = doubt_all_abreast(trials, visit->tile, structure);
     }
     return !visit->all_abreast && doubt_course(trials, structure);
 }

@@ -21,7 +21,7 @@ struct visit {
     unsigned origins;          /* Of the matches that explain their cells. */
     int horizon;               /* Of PASS_ALONE. */
     uint64_t seeds[TILE_SIDE]; /* The anchors that are still to be looked at. */
-    size_t first, at, end;     /* Rows, or matches in PASS_DOUBTS: from `first`, all the way round. */
+    size_t first, at, end; /* Rows, or matches in PASS_DOUBTS: from `first`, all the way round. */
     bool course_known, all_abreast;
     bool met_seed; /* It has met cells that no match explains. */
 };

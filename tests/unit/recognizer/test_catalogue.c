@@ -1,0 +1,284 @@
+/* Every row of the catalogue, and an operator's additions.
+ *
+ * Finding objects with no catalogue is slow under the sanitizers, so one phase of each is tried.
+ * With LIFED_TEST_THOROUGH set, all are, and every phase is named in every orientation. */
+#include <stdio.h>
+#include <string.h>
+
+#include "lifed/apgcode.h"
+#include "lifed/identify.h"
+#include "support/labelling.h"
+#include "support/rows.h"
+#include "support/same_cells.h"
+#include "support/specimens.h"
+
+enum { APGCODE, NAME, KIND, PERIOD, DX, DY, STRICT, COLUMNS };
+enum { TORUS_SIDE = 100 };
+
+static bool thorough;
+
+typedef void row_check(const struct span *fields, const struct object *object, int index);
+
+static void each_row(row_check *check)
+{
+    struct tsv table = tsv_builtin("objects.tsv");
+    struct span fields[COLUMNS];
+    int index = 0;
+    for (; tsv_next(&table, fields, COLUMNS); index++) {
+        const struct object *object =
+            catalogue_find(specimen_catalogue(), specimen_field(fields[APGCODE]));
+        assert_non_null(object);
+        check(fields, object, index);
+    }
+    assert_true(index >= 906);
+}
+
+static int64_t number_of(struct span field)
+{
+    int64_t number = 0;
+    assert_true(span_take_number(&field, &number));
+    return number;
+}
+
+static void assert_board_is(struct board *board, const struct structure *structure)
+{
+    struct error err;
+    struct cells *ours = labelling_cells(structure, &board_rule(board)->grid);
+    struct cells *theirs = board_save(board, BOX_EVERYWHERE, NULL, &err);
+    REQUIRE(theirs != NULL, &err);
+    assert_true(same_cells(ours, theirs));
+    cells_unref(ours);
+    cells_unref(theirs);
+}
+
+/* The engine, which shares no code with the recognizer, runs the row's apgcode. */
+static void check_by_simulation(const struct span *fields, const struct object *object, int index)
+{
+    (void)index;
+    assert_true(span_equals(fields[NAME], object->name));
+    assert_true(span_equals(fields[KIND], object_kind_name(object->kind)));
+    assert_int_equal(number_of(fields[PERIOD]), object->period);
+    assert_int_equal(number_of(fields[DX]), object->dx);
+    assert_int_equal(number_of(fields[DY]), object->dy);
+
+    struct error err;
+    struct board *board = sample_board("B3/S23", specimen_cells(object->apgcode, 0, 0), NULL);
+    struct apgcode_choice choice = {0};
+    struct structure structure = {.object = object};
+    for (int32_t phase = 0; phase < object->period; phase++) {
+        assert_board_is(board, &structure);
+        REQUIRE(apgcode_choice_add(&choice, &object->phases[phase].bitmap, &err), &err);
+        sample_step(board, 1);
+        structure = structure_after(&structure, 1);
+    }
+    assert_board_is(board, &structure);
+    struct buffer code = {0};
+    apgcode_choice_write(&choice, object->kind == KIND_SPACESHIP, &code);
+    assert_string_equal(code.data, object->apgcode);
+    buffer_free(&code);
+    apgcode_choice_free(&choice);
+    board_free(board);
+}
+
+static void test_each_row_is_what_simulation_says(void **state)
+{
+    (void)state;
+    each_row(check_by_simulation);
+}
+
+static void assert_is_constellation(struct tracker *tracker, const char *name)
+{
+    struct census census = labelling_census(tracker, BOX_EVERYWHERE);
+    assert_int_equal(census.unlabelled, 0);
+    assert_true(census.object_count > 1 || census.objects[0].count > 1);
+    assert_int_equal(census.constellation_count, name != NULL);
+    if (name != NULL) {
+        assert_string_equal(census.constellations[0].name, name);
+        assert_int_equal(census.constellations[0].count, 1);
+    }
+    census_free(&census);
+}
+
+/* Return the id of the board's one structure, which has just the board's cells. */
+static int64_t assert_is_object(struct tracker *tracker, struct board *board, const char *apgcode,
+                                const char *name)
+{
+    struct structures list = labelling_list(tracker, BOX_EVERYWHERE);
+    if (list.count != 1) {
+        fail_msg("%s is %zu structures", apgcode, list.count);
+    }
+    assert_string_equal(list.items[0].object->apgcode, apgcode);
+    assert_ptr_equal(list.items[0].object->name, name);
+    assert_board_is(board, &list.items[0]);
+    int64_t id = list.items[0].id;
+    structures_free(&list);
+    return id;
+}
+
+/* Play the object through its period, lying over the corner of a torus or of four tiles. */
+static void check_period(const struct object *object, bool strict, unsigned orientation, bool torus)
+{
+    struct structure start = {.object = object, .orientation = (uint8_t)orientation};
+    struct box box = structure_box(&start);
+    start.x = (torus ? TORUS_SIDE / 2 : 0) - (box.width + 1) / 2;
+    start.y = (torus ? TORUS_SIDE / 2 : 0) - box.height / 2;
+    const char *rule = torus ? "B3/S23:T100,100" : "B3/S23";
+    struct grid grid = sample_rule(rule).grid;
+    struct board *board = sample_board(rule, labelling_cells(&start, &grid), NULL);
+    struct tracker *tracker = labelling_tracker(specimen_catalogue());
+    int64_t id = 0;
+    for (int32_t generation = 0; generation <= object->period; generation++) {
+        labelling_run(tracker, board, generation, strict ? EFFORT_QUICK : EFFORT_EXACT);
+        if (strict) {
+            int64_t now = assert_is_object(tracker, board, object->apgcode, object->name);
+            id = generation == 0 ? now : id;
+            assert_int_equal(now, id);
+        } else {
+            assert_is_constellation(tracker, object->name);
+        }
+        sample_step(board, 1);
+    }
+    tracker_free(tracker);
+    board_free(board);
+}
+
+static void check_named(const struct span *fields, const struct object *object, int index)
+{
+    bool strict = !span_equals(fields[STRICT], "0");
+    unsigned turns = thorough || object->period <= 4 ? ORIENTATIONS : 2;
+    for (unsigned turn = 0; turn < turns; turn++) {
+        check_period(object, strict, ((unsigned)index + 5 * turn) % ORIENTATIONS, turn % 2 == 1);
+    }
+}
+
+static void test_each_object_is_named_in_every_phase_turned_and_across_seams(void **state)
+{
+    (void)state;
+    each_row(check_named);
+}
+
+static void check_unnamed(const struct span *fields, const struct object *object, int index)
+{
+    for (int32_t tried = 0; tried < (thorough ? object->period : 1); tried++) {
+        struct structure placed = {.object = object,
+                                   .x = TORUS_SIDE - index % 16,
+                                   .phase = (index + tried) % object->period,
+                                   .orientation = (uint8_t)((index + tried) % ORIENTATIONS)};
+        const char *rule = index % 3 == 0 ? "B3/S23:T200,200" : "B3/S23";
+        struct grid grid = sample_rule(rule).grid;
+        struct board *board = sample_board(rule, labelling_cells(&placed, &grid), NULL);
+        struct tracker *tracker = labelling_tracker(NULL);
+        labelling_run(tracker, board, 0, EFFORT_EXACT);
+        if (span_equals(fields[STRICT], "0")) {
+            assert_is_constellation(tracker, NULL);
+        } else {
+            (void)assert_is_object(tracker, board, object->apgcode, NULL);
+        }
+        tracker_free(tracker);
+        board_free(board);
+    }
+}
+
+static void test_each_object_gets_the_same_apgcode_with_no_catalogue(void **state)
+{
+    (void)state;
+    each_row(check_unnamed);
+}
+
+static void test_an_operator_adds_and_replaces_names(void **state)
+{
+    (void)state;
+    static const char rows[] = "\xEF\xBB\xBF"
+                               "apgcode\tname\n"
+                               "# Ours\n\n"
+                               "xs4_33\tPavé\tanything else\r\n"
+                               "xp2_111   Winker, the\n" /* Not the canonical phase. */
+                               "xs10_253y0253,Two boats";
+    struct error err;
+    struct catalogue *catalogue = catalogue_new(rows, strlen(rows), &err);
+    REQUIRE(catalogue != NULL, &err);
+    assert_string_equal(catalogue_find(catalogue, "xs4_33")->name, "Pavé");
+    assert_string_equal(catalogue_find(catalogue, "xp2_7")->name, "Winker, the");
+    assert_null(catalogue_find(catalogue, "xp2_111"));
+
+    struct board *board = sample_board("B3/S23", specimen_cells("xs10_253y0253", 0, 0), NULL);
+    struct tracker *tracker = labelling_tracker(catalogue);
+    labelling_run(tracker, board, 0, EFFORT_QUICK);
+    assert_is_constellation(tracker, "Two boats");
+    tracker_free(tracker);
+    board_free(board);
+    catalogue_free(catalogue);
+}
+
+static struct bad_row {
+    const char *name, *text, *message;
+} bad_rows[] = {
+    {"refuses a row without a name", "\nxs4_33\n", "followed by a name"},
+    {"refuses a row without an apgcode", "\nBlock\txs4_33\n", "an apgcode starts with"},
+    {"refuses cells that do not repeat", "\nxp2_3\tDomino\n", "do not come back"},
+    {"refuses a name that is not text", "\nxs4_33\tBl\xFF\n", "UTF-8"},
+    {"refuses an object that is too wide", "\nxs8_33yzyzyzy033\tFar\n", "more than 120 cells"},
+};
+
+static void test_bad_row(void **state)
+{
+    const struct bad_row *row = *state;
+    struct error err;
+    assert_null(catalogue_new(row->text, strlen(row->text), &err));
+    assert_int_equal(err.code, ERR_BAD_PATTERN);
+    assert_int_equal(err.line, 2);
+    assert_non_null(strstr(err.message, row->message));
+}
+
+static struct isolated {
+    const char *name, *rule, *picture;
+    int32_t period_max;
+    const char *apgcode, *object_name;
+} isolated[] = {
+    {"identifies a glider", "B3/S23", ".o./..o/ooo", 4, "xq4_153", "Glider"},
+    {"keeps to the period limit", "B3/S23", ".o./..o/ooo", 3, NULL, NULL},
+    {"identifies a bi-block whole", "B3/S23:T9,9", "oo.oo/oo.oo", 1, "xs8_rr", "Bi-block"},
+    {"gives no name under another rule", "B36/S23", ".o./..o/ooo", 9, "xq4_153", NULL},
+    {"identifies nothing that has yet to settle", "B3/S23", "oo/o.", 99, NULL, NULL},
+    {"identifies nothing in no cells", "B3/S23", ".", 99, NULL, NULL},
+    {"identifies nothing under B0", "B03/S23:T9,9", "oo/oo", 99, NULL, NULL},
+};
+
+static void test_isolated(void **state)
+{
+    const struct isolated *row = *state;
+    struct error err;
+    struct rule rule = sample_rule(row->rule);
+    struct board *board = sample_board("B3/S23", sample_picture(row->picture, -70, 3), NULL);
+    struct bitmap bitmap;
+    struct structure found;
+    REQUIRE(bitmap_init(&bitmap, (struct box){-200, 0, 300, 9}, 0, NULL, &err), &err);
+    board_read(board, &bitmap);
+    REQUIRE(identify(specimen_catalogue(), &rule, &bitmap, row->period_max, NULL, &found, &err),
+            &err);
+    assert_int_equal(found.object != NULL, row->apgcode != NULL);
+    if (found.object != NULL) {
+        assert_string_equal(found.object->apgcode, row->apgcode);
+        assert_string_equal(found.object->name != NULL ? found.object->name : "",
+                            row->object_name != NULL ? row->object_name : "");
+        assert_board_is(board, &found);
+    }
+    object_unref(found.object);
+    bitmap_free(&bitmap);
+    board_free(board);
+}
+
+int main(void)
+{
+    thorough = labelling_is_thorough();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_each_row_is_what_simulation_says),
+        cmocka_unit_test(test_each_object_is_named_in_every_phase_turned_and_across_seams),
+        cmocka_unit_test(test_each_object_gets_the_same_apgcode_with_no_catalogue),
+        cmocka_unit_test(test_an_operator_adds_and_replaces_names),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    RUN_ROWS(failures, bad_rows, test_bad_row);
+    RUN_ROWS(failures, isolated, test_isolated);
+    return failures;
+}
