@@ -11,7 +11,7 @@ import { populationCurve } from "./population.js";
 
 /** @import {Session} from "./session.js" */
 
-const REDRAW_MS = 100;
+const REDRAW_MS = 250;
 
 /** @param {Session} session */
 export function timeline(session) {

@@ -1,5 +1,6 @@
-/* Cells to pixels, one pixel a sent cell, which the canvas then scales. Only the bits on the screen
- * are painted, empty words cost one test, and nothing is allocated. A pixel is RGBA in memory. */
+/* Cells to pixels, one pixel a sent cell. Structures come in no order, so they first mark their
+ * cells with an ink, a byte each; the bitmap then turns inks into pixels row by row. Only the bits
+ * on the screen are painted, an empty word costs one test, and nothing is allocated. */
 
 import { columnMask } from "./frame.js";
 
@@ -9,76 +10,91 @@ import { columnMask } from "./frame.js";
 /** @import {Box} from "./types.js" */
 
 /**
+ * @template Values
  * @typedef {object} Raster
- * @property {Uint32Array} pixels
- * @property {number} stride Pixels from one row to the next.
- * @property {Box} bits The part of the bitmap that it shows.
+ * @property {Values} values One for each bit.
+ * @property {number} stride Values from one row to the next.
+ * @property {Box} bits The part of the bitmap that it stands for.
  */
 
 /**
- * The pixel of 0xRRGGBB, on the little-endian machines that browsers run on.
+ * 0xRRGGBB as RGBA in memory, on the little-endian machines that browsers run on.
  * @type {(colour: number) => number}
  */
 export const pixelOf = (colour) =>
   (0xff000000 | ((colour & 255) << 16) | (colour & 0xff00) | (colour >> 16)) >>> 0;
 
-/** @type {(raster: Raster, bitmap: Bitmap, pixel: number) => void} */
-export function paintCells({ pixels, stride, bits }, bitmap, pixel) {
-  const { words } = bitmap;
-  const [first, last] = [bits.x >> 5, (bits.x + bits.width - 1) >> 5];
-  const [firstMask, lastMask] = [columnMask(bits, first), columnMask(bits, last)];
-  for (let row = 0; row < bits.height; row++) {
-    const start = (bits.y + row) * bitmap.stride;
-    for (let index = first; index <= last; index++) {
-      const mask = index === first ? firstMask : index === last ? lastMask : -1;
-      const end = row * stride + 32 * index + 31 - bits.x;
-      for (let word = words[start + index] & mask; word !== 0; word &= word - 1) {
-        pixels[end - Math.clz32(word & -word)] = pixel;
-      }
-    }
-  }
-}
-
 /**
- * @param {Raster} raster
+ * @param {Raster<Uint8Array>} raster
  * @param {FrameDecoder} frame
- * @param {(object: LifeObject) => number} pixelFor
+ * @param {(object: LifeObject) => number} inkOf
  */
-export function paintStructures({ pixels, stride, bits }, { bitmap, labels, torus }, pixelFor) {
-  const shift = Math.log2(bitmap.scale);
+export function inkStructures({ values, stride, bits }, { bitmap, labels, torus }, inkOf) {
+  const { width, height } = bits;
+  const shift = Math.log2(bitmap.scale) | 0;
   const left = bitmap.x + bits.x * bitmap.scale;
   const top = bitmap.y + bits.y * bitmap.scale;
-  // Where a structure that crosses a torus's seam comes round, from the raster's corner.
-  const seamX = torus ? torus.x + torus.width - left : Infinity;
-  const seamY = torus ? torus.y + torus.height - top : Infinity;
-  const [roundX, roundY] = [torus?.width ?? 0, torus?.height ?? 0];
+  // Where a structure that crosses a torus's seam comes round, from the raster's corner. The plane
+  // has no way round. `| 0` keeps the inner loop in integers.
+  const seamX = torus ? (torus.x + torus.width - left) | 0 : 0;
+  const seamY = torus ? (torus.y + torus.height - top) | 0 : 0;
+  const roundX = torus ? torus.width | 0 : 0;
+  const roundY = torus ? torus.height | 0 : 0;
 
   for (let index = 0; labels && index < labels.count; index++) {
     const { cells, object } = labels.shape[index];
-    const pixel = pixelFor(object);
+    const ink = inkOf(object);
     const x0 = (labels.x[index] - left) | 0;
     const y0 = (labels.y[index] - top) | 0;
-    for (let at = 0; at < cells.length; at += 2) {
+    for (let at = 0, end = cells.length; at < end; at += 2) {
       const x = x0 + cells[at];
       const y = y0 + cells[at + 1];
       const column = (x < seamX ? x : x - roundX) >> shift;
       const row = (y < seamY ? y : y - roundY) >> shift;
-      if (column >= 0 && row >= 0 && column < bits.width && row < bits.height) {
-        pixels[row * stride + column] = pixel;
+      if (column >= 0 && row >= 0 && column < width && row < height) {
+        values[row * stride + column] = ink;
       }
     }
   }
 }
 
 /**
- * Paint a byte for each bit of the bitmap, through a table of 256 pixels.
- * @type {(raster: Raster, bitmap: Bitmap, levels: Uint8Array, ramp: Uint32Array) => void}
+ * @param {Raster<Uint32Array>} raster
+ * @param {Bitmap} bitmap
+ * @param {Uint8Array} inks Laid out as the raster is.
+ * @param {Uint32Array} colours The pixel for each ink.
  */
-export function paintLevels({ pixels, stride, bits }, bitmap, levels, ramp) {
+export function paintCells({ values, stride, bits }, bitmap, inks, colours) {
+  const { words } = bitmap;
+  const first = bits.x >> 5;
+  const last = (bits.x + bits.width - 1) >> 5;
+  const firstMask = columnMask(bits, first) | 0;
+  const lastMask = columnMask(bits, last) | 0;
+  for (let row = 0; row < bits.height; row++) {
+    const start = ((bits.y + row) * bitmap.stride) | 0;
+    // Where the highest bit of a row's word 0 would go.
+    const origin = (row * stride + 31 - bits.x) | 0;
+    for (let index = first; index <= last; index++) {
+      let word = words[start + index] & (index === first ? firstMask : -1);
+      for (word &= index === last ? lastMask : -1; word !== 0; word &= word - 1) {
+        const at = origin + (index << 5) - Math.clz32(word & ~(word - 1));
+        values[at] = colours[inks[at]];
+      }
+    }
+  }
+}
+
+/**
+ * @param {Raster<Uint32Array>} raster
+ * @param {Bitmap} bitmap
+ * @param {Uint8Array} levels One for each bit of the bitmap.
+ * @param {Uint32Array} ramp The pixel for each level.
+ */
+export function paintLevels({ values, stride, bits }, bitmap, levels, ramp) {
   for (let row = 0; row < bits.height; row++) {
     const from = (bits.y + row) * bitmap.width + bits.x;
     for (let column = 0; column < bits.width; column++) {
-      pixels[row * stride + column] = ramp[levels[from + column]];
+      values[row * stride + column] = ramp[levels[from + column]];
     }
   }
 }

@@ -24,10 +24,9 @@ export function measureLabel(context, text, height = LABEL_HEIGHT) {
   return { width: Math.ceil(context.measureText(text).width + 0.75 * height), height };
 }
 
-export function newContext() {
-  return /** @type {CanvasRenderingContext2D} */ (
-    document.createElement("canvas").getContext("2d")
-  );
+/** @param {CanvasRenderingContext2DSettings} [settings] */
+export function newContext(settings, canvas = document.createElement("canvas")) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", settings));
 }
 
 /** @type {(context: CanvasRenderingContext2D, box: Box, radius: number) => void} */

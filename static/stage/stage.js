@@ -10,6 +10,7 @@ import { Signal, computed, deferred, effect, optional } from "../core/signal.js"
 import { chooseView } from "../core/view.js";
 import * as preferences from "../ui/preferences.js";
 import { CellPainter } from "./cells.js";
+import { newContext } from "./drawing.js";
 import { NamePainter } from "./names.js";
 import { Stencil, drawBoard } from "./paper.js";
 import { Viewport } from "./viewport.js";
@@ -51,9 +52,7 @@ export class Stage extends Viewport {
    */
   constructor(canvas, areaElement, watch) {
     super(canvas, areaElement, watch);
-    this.#context = /** @type {CanvasRenderingContext2D} */ (
-      canvas.getContext("2d", { alpha: false })
-    );
+    this.#context = newContext({ alpha: false }, canvas);
     effect(() => {
       const frame = watch.frame.value;
       return frame && this.#heat.value?.update(frame.bitmap, frame.generation);

@@ -27,7 +27,7 @@ function assign(element, name, value) {
     element.removeAttribute(name);
   } else if (typeof value === "boolean" && !name.startsWith("aria-")) {
     element.toggleAttribute(name, value);
-  } else {
+  } else if (element.getAttribute(name) !== String(value)) {
     element.setAttribute(name, String(value));
   }
 }

@@ -2,6 +2,7 @@
 // visit shows a board. Script time is Chromium's own count, in CPU time of the page's thread: it
 // takes in decoding, painting, placing names and updating the controls.
 import assert from "node:assert/strict";
+import { setTimeout as delay } from "node:timers/promises";
 import { startDaemon } from "../api/support/daemon.js";
 import { until } from "../api/support/wait.js";
 import { closeBrowser, openPage } from "../browser/support.js";
@@ -10,23 +11,34 @@ import { best, report } from "./report.js";
 const SCREEN = { width: 1920, height: 1080 };
 const FRAMES = 40;
 
-/** Step one generation at a time, and let the page draw each. Gives milliseconds a frame. */
+/** Milliseconds of script for each frame that is drawn while the board plays. */
 async function scriptPerFrame(visitor, profiler) {
-  const scriptMs = async () =>
-    1000 *
-    (await profiler.send("Performance.getMetrics")).metrics.find(
-      ({ name }) => name === "ScriptDuration",
-    ).value;
-  const before = await scriptMs();
-  await visitor.inspect(async ({ stage }, frames) => {
-    for (let frame = 0; frame < frames; frame++) {
-      const { generation } = await stage.watch.api.send("POST", "/step", {});
-      do {
-        await new Promise(requestAnimationFrame);
-      } while (stage.watch.frame.value.generation !== generation);
-    }
-  }, FRAMES);
-  return ((await scriptMs()) - before) / FRAMES;
+  async function scriptMs() {
+    const { metrics } = await profiler.send("Performance.getMetrics");
+    return 1000 * metrics.find(({ name }) => name === "ScriptDuration").value;
+  }
+  const drawn = () => visitor.page.evaluate(() => globalThis.framesDrawn);
+  const [startMs, first] = await Promise.all([scriptMs(), drawn()]);
+  while ((await drawn()) < first + FRAMES) {
+    await delay(500);
+  }
+  const [endMs, last] = await Promise.all([scriptMs(), drawn()]);
+  return (endMs - startMs) / (last - first);
+}
+
+/** Runs in the page. */
+function countFrames({ stage }) {
+  const layers = stage.layers.value;
+  let generation;
+  globalThis.framesDrawn = 0;
+  stage.layers.value = {
+    ...layers,
+    top(scene) {
+      layers.top(scene);
+      globalThis.framesDrawn += Number(stage.watch.frame.value?.generation !== generation);
+      generation = stage.watch.frame.value?.generation;
+    },
+  };
 }
 
 async function measureFrames(daemon) {
@@ -40,6 +52,8 @@ async function measureFrames(daemon) {
   const visitor = await openPage(`${daemon.url}s/soup`, { viewport: SCREEN });
   const profiler = await visitor.page.context().newCDPSession(visitor.page);
   await profiler.send("Performance.enable", { timeDomain: "threadTicks" });
+  await visitor.inspect(countFrames);
+  await daemon.admin.patch("/sessions/soup", { running: true, speed: 10 });
 
   for (const zoom of [1, 4, 12]) {
     await visitor.inspect(({ stage }, pixels) => {

@@ -9,7 +9,7 @@ import { covers, line, overlaps } from "../../static/core/geometry.js";
 import { Heat } from "../../static/core/heat.js";
 import { objectColour } from "../../static/core/palette.js";
 import { placeNames } from "../../static/core/placement.js";
-import { paintCells, paintStructures } from "../../static/core/raster.js";
+import { inkStructures, paintCells } from "../../static/core/raster.js";
 import { onGridOf, withGrid } from "../../static/core/rule.js";
 import { UPRIGHT, oriented, shapeOf, shapeOfApgcode, turned } from "../../static/core/shape.js";
 import { Signal, computed, deferred, effect } from "../../static/core/signal.js";
@@ -196,12 +196,12 @@ describe("painting", () => {
     for (let round = 0; round < 200; round++) {
       const box = { x: roll(-70, 60), y: roll(-9, 30), width: roll(1, 90), height: roll(1, 9) };
       const bits = bitsOf(bitmap, box);
-      const raster = { pixels: new Uint32Array(100 * 9), stride: 100, bits };
-      paintCells(raster, bitmap, 7);
+      const raster = { values: new Uint32Array(100 * 9), stride: 100, bits };
+      paintCells(raster, bitmap, new Uint8Array(100 * 9).fill(1), Uint32Array.of(5, 7));
       const wanted = new Uint32Array(100 * 9);
       cells.filter(([x, y]) => covers(box, { x, y, width: 1, height: 1 }))
         .forEach(([x, y]) => (wanted[(y - box.y) * 100 + x - box.x] = 7));
-      assert.deepEqual(raster.pixels, wanted);
+      assert.deepEqual(raster.values, wanted);
       assert.equal(anyAlive(bitmap, box), wanted.includes(7));
     }
   });
@@ -211,9 +211,9 @@ describe("painting", () => {
     const shape = { cells: [0, 0, 1, 0, 2, 0], width: 3, height: 1, object: { name: "Blinker" } };
     const labels = { count: 1, id: [5], x: [2], y: [0], shape: [shape] };
     const frame = { bitmap: bitmapOf(torus, []), labels, torus };
-    const raster = { pixels: new Uint32Array(8), stride: 8, bits: bitsOf(frame.bitmap, torus) };
-    paintStructures(raster, frame, () => 1);
-    assert.equal(raster.pixels.join(""), "10000011");
+    const raster = { values: new Uint8Array(8), stride: 8, bits: bitsOf(frame.bitmap, torus) };
+    inkStructures(raster, frame, () => 1);
+    assert.equal(raster.values.join(""), "10000011");
     assert.equal(structureNear(frame, { x: -3.5, y: 0.5 }, 0).id, 5);
     assert.equal(structureNear(frame, { x: -1.5, y: 0.5 }, 0), null);
   });
