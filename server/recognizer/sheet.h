@@ -49,6 +49,7 @@ struct layer {
     uint32_t lesson;      /* The identifier's, when the layer was last matched. */
     uint8_t surveyed;     /* A bit for each pass that has found nothing since it changed. */
     bool has_compound;
+    bool had_seeds; /* Cells that no match explained, in the last visit. */
     struct match *matches;
     size_t count, capacity;
     uint64_t rows[TILE_SIDE];

@@ -46,8 +46,12 @@ void survey_init(struct survey *survey, struct sheet *sheet, struct identifier *
 static bool awaits_pass(const struct survey *survey, const struct tile *tile)
 {
     const struct sheet *sheet = survey->trials.sheet;
-    return tile->wanted && (survey->effort == EFFORT_EXACT || sheet->count <= SMALL_SHEET_TILES ||
-                            !(sheet_layer(sheet, tile)->surveyed >> survey->visit.pass & 1));
+    const struct layer *layer = sheet_layer(sheet, tile);
+    if (survey->effort == EFFORT_EXACT) {
+        return tile->wanted && (survey->visit.pass != PASS_TOGETHER || layer->had_seeds);
+    }
+    return tile->wanted &&
+           (sheet->count <= SMALL_SHEET_TILES || !(layer->surveyed >> survey->visit.pass & 1));
 }
 
 static void start_pass(struct survey *survey, enum pass pass)
@@ -120,8 +124,10 @@ static void end_visit(struct survey *survey)
     const struct visit *visit = &survey->visit;
     survey->visiting = false;
     survey->complete &= survey->effort == EFFORT_EXACT || !visit->met_seed;
+    struct layer *layer = sheet_layer(survey->trials.sheet, visit->tile);
+    layer->had_seeds = visit->met_seed;
     if (survey->trials.found == survey->found_before_visit) {
-        sheet_layer(survey->trials.sheet, visit->tile)->surveyed |= (uint8_t)(1U << visit->pass);
+        layer->surveyed |= (uint8_t)(1U << visit->pass);
     }
 }
 
