@@ -89,6 +89,7 @@ static void compute_part(void *argument, size_t part)
     const struct batch *batch = argument;
     size_t end = batch->count * (part + 1) / batch->parts;
     for (size_t i = batch->count * part / batch->parts; i < end; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): `end` is at most `count`. */
         compute_band(batch->dense, batch->bands[i]);
     }
 }
