@@ -6,6 +6,8 @@ add_library(lifed_test_support STATIC ${support_sources})
 target_include_directories(lifed_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(lifed_test_support PUBLIC TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(lifed_test_support PUBLIC ${libraries} PkgConfig::cmocka Threads::Threads)
+# The oracle is not under test, and would otherwise take most of the tests' time.
+set_source_files_properties(support/naive.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
 # Every allocation of ours passes through support/faults.c, which can fail the Nth.
 target_link_options(lifed_test_support PUBLIC
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--undefined=faults_stop)
