@@ -47,10 +47,8 @@ function startBoard(watch) {
   fill(canvas, { "data-tool": () => (editor.ghost.value ? "place" : editor.tool.value) });
   stage.layers.value = {
     cells: (scene) => drawUnsentCells(scene, editor),
-    top: (scene) => {
-      drawToolBox(scene, editor);
-      drawCursors(scene, watch.cursors.value);
-    },
+    tools: (scene) => drawToolBox(scene, editor),
+    top: (scene) => drawCursors(scene, watch.cursors.value),
   };
   stage.fitBoard(session.state, false);
 

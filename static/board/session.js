@@ -48,8 +48,8 @@ export class Session {
     });
 
     observe(() => version.value, watch.refresh);
-    observe(() => [this.revision.value, watch.status.value, this.entryLimit.value],
-      this.refreshHistory);
+    observe(() => watch.status.value === "live" && [this.revision.value, this.entryLimit.value],
+      (due) => due && this.refreshHistory());
     this.#pollWhileUntold();
   }
 

@@ -1,11 +1,12 @@
 /* The lab: the fate of a pattern, the collisions of two, and pictures of time. */
 
-import { Signal } from "../core/signal.js";
 import { withoutGrid } from "../core/rule.js";
+import { Signal } from "../core/signal.js";
 import { shipSpeed } from "../core/speed.js";
 import { nameOf, number, t } from "../i18n/index.js";
 import { serverApi } from "../net/access.js";
 import { button, facts, field, form, numberInput, segmented, select } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { objectPicture } from "../ui/icons.js";
 import { theme } from "../ui/preferences.js";
@@ -27,6 +28,7 @@ const STYLES = /** @type {const} */ (["strip", "spacetime", "animation"]);
  */
 function experiment(action, run, ...fields) {
   const result = new Signal(/** @type {Children} */ (null));
+  const output = h("div", { class: "stack", "aria-live": "polite" }, () => result.value);
 
   async function submit() {
     const stop = new AbortController();
@@ -35,11 +37,12 @@ function experiment(action, run, ...fields) {
       button(t("cancel"), () => stop.abort(), { class: "button small" }));
     result.value = await run(stop.signal).catch((error) =>
       (stop.signal.aborted ? null : h("p", { class: "problem" }, explain(error))));
+    output.firstElementChild?.scrollIntoView({ block: "nearest" });
   }
 
   return h("div", { class: "stack loose" },
     form(submit, ...fields, button(action, null, { class: "button primary" })),
-    h("div", { class: "stack", "aria-live": "polite" }, () => result.value));
+    output);
 }
 
 /** @type {(path: string, options: import("../net/api.js").Options) => Promise<any>} */
@@ -126,10 +129,14 @@ function chronogramExperiment(page) {
     const look = { style: style.value, format, theme: theme.value };
     const query = { ...span, ...look, ...editor.selection.value };
     const { content } = await session.api.request("GET", "/chronogram", { query, signal });
-    const image = h("img", { class: "chronogram", alt: t("lab.chronogram") });
-    showBlob(image, content);
+    const title = t("lab.chronogram");
+    const picture = () => showBlob(h("img", { class: "chronogram", alt: title }), content);
+    const enlarge = () => openDialog(title, picture());
     const save = () => saveFile(content, `${session.state.name}.${format}`);
-    return [image, button(t("download"), save, { icon: "download" })];
+    return [
+      h("button", { type: "button", class: "enlarge", onclick: enlarge }, picture()),
+      button(t("download"), save, { icon: "download" }),
+    ];
   },
   scope(page, "time"),
   h("div", { class: "columns" },

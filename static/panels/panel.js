@@ -28,7 +28,7 @@ const PANELS = {
 
 const TABS = /** @type {Tab[]} */ (Object.keys(PANELS));
 
-/** As in board.css. */
+/** Too narrow for an open panel to leave much of the board. */
 const compact = media("(width < 900px)");
 
 /** @type {import("../core/signal.js").Signal<Tab | null>} */

@@ -55,11 +55,18 @@ function keyLinks(session) {
     (keys.value = (await attempt(() => session.api.get("/keys", { limit: 1000 })))?.keys ?? []);
   const role = roleSelect(ROLES.slice(1), { value: "painter" });
   const name = h("input", { placeholder: t("share.example") });
+  const board = session.state.name;
+  const newLink = h("div", { class: "object-card stack", hidden: () => !made.value },
+    () => made.value && [
+      linkRow(linkTo(board, made.value.key), t("share.new")),
+      h("small", {}, t("share.once")),
+    ]);
 
   async function create() {
     const body = { role: role.value, ...(name.value && { name: name.value }) };
     made.value = await attempt(() => session.api.send("POST", "/keys", body));
     name.value = "";
+    newLink.scrollIntoView({ block: "nearest" });
     await read();
   }
 
@@ -82,10 +89,7 @@ function keyLinks(session) {
     form(create,
       h("div", { class: "columns" }, field(t("share.holders"), role), field(t("share.for"), name)),
       button(t("share.create"), null, { class: "button primary" })),
-    h("div", { class: "object-card stack", hidden: () => !made.value }, () => made.value && [
-      linkRow(linkTo(session.state.name, made.value.key), t("share.new")),
-      h("small", {}, t("share.once")),
-    ]),
+    newLink,
     list(h("ul", { class: "stack tight" }), () => keys.value, ({ id }) => id,
       (key) => row(key.value)));
 }

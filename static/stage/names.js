@@ -25,6 +25,7 @@ import { LABEL_HEIGHT, drawLabel, measureLabel, roundedBox } from "./drawing.js"
  */
 
 const PIXELS_A_NAME = 15_000;
+const MIN_NAMES = 16;
 const MAX_CANDIDATES = 1200;
 const MAX_CHARACTERS = 26;
 
@@ -132,7 +133,7 @@ export class NamePainter {
     /** @type {(box: Box) => boolean} */
     const hidesCells = (box) =>
       camera.zoom >= DETAIL_ZOOM && anyAlive(frame.bitmap, camera.boxToBoard(grown(box, 2)));
-    const limit = Math.ceil((wants.area.width * wants.area.height) / PIXELS_A_NAME);
+    const limit = Math.max(MIN_NAMES, (wants.area.width * wants.area.height) / PIXELS_A_NAME);
     const placed = placeNames(names, wants.area, hidesCells, limit);
     placed.forEach(({ name, box }) => drawLabel(context, name.text, box, name.ink, name.paper));
 

@@ -29,8 +29,8 @@ export class Stage extends Viewport {
   pointer = optional();
   /** @type {Signal<string | null>} The objectKey() of the only object to show in full colour. */
   highlight = optional();
-  /** Drawn with the cells, and over everything. */
-  layers = new Signal(/** @type {{cells?: Layer, top?: Layer}} */ ({}));
+  /** Drawn with the cells, under the names, and over everything. */
+  layers = new Signal(/** @type {{cells?: Layer, tools?: Layer, top?: Layer}} */ ({}));
   names = new NamePainter();
   /** Whether a bounded grid is outlined. */
   showsEdges = true;
@@ -97,6 +97,7 @@ export class Stage extends Viewport {
     }
     this.layers.value.cells?.(scene);
     this.#stencil.draw(scene, grid, preferences.showGridLines.value);
+    this.layers.value.tools?.(scene);
     if (frame) {
       this.names.draw(scene, frame, this.#namesWanted(grid));
     }

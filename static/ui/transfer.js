@@ -67,11 +67,12 @@ export function acceptDrops(use) {
 
 /**
  * Show a picture that was fetched with a key, which a plain `src` could not carry.
- * @type {(image: HTMLImageElement, blob: Blob) => void}
+ * @type {(image: HTMLImageElement, blob: Blob) => HTMLImageElement}
  */
 export function showBlob(image, blob) {
   const url = URL.createObjectURL(blob);
   const release = () => URL.revokeObjectURL(url);
   image.src = url;
   image.decode().then(release, release);
+  return image;
 }

@@ -135,7 +135,7 @@ async function shoot(daemon, [path, act], options, file) {
   await act?.(visitor);
   lastMs = Date.now();
   await until(() => Date.now() - lastMs > (requests > 0 ? 3000 : 400), "the page to settle");
-  await page.screenshot({ path: file, fullPage: !path });
+  await page.screenshot({ path: file, fullPage: !path && !(await page.locator("dialog").count()) });
   console.log(file, ...visitor.errors);
   await page.context().close();
 }

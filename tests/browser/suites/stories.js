@@ -48,7 +48,10 @@ test("a hobbyist pastes an R-pentomino, travels in time, forks and exports", asy
   assert.equal((await site.api.get(`/sessions/${original}`)).generation, 1102);
 
   const fork = nameInUrl(hobbyist);
-  await page.keyboard.press("t");
+  const { cells } = await hobbyist.frame();
+  const [x, y] = cells[cells.length / 2];
+  await page.keyboard.press("d");
+  await hobbyist.drag(row(y, x, x + 9).find((cell) => !cells.map(String).includes(String(cell))));
   await hobbyist.shows({ population: 175 });
   await page.locator(".title").click();
   await hobbyist.press("Export");

@@ -130,6 +130,8 @@ turn("a stroke is drawn before the server answers, and rolled back if it refuses
 
 turn("the menu loads pasted text with its rule, makes a soup, forks and deletes", async (desk) => {
   const { site, visitor, state, cells } = desk;
+  // The socket of a deleted board closes, and the page asks why.
+  visitor.failuresExpected = true;
   async function choose(item, fields) {
     await visitor.page.locator(".title").click();
     await visitor.press(item);

@@ -8,9 +8,6 @@ const GREEN = "009e73";
 const ORANGE = "e69f00";
 const UNLABELLED = "3a3f47";
 
-const paused = (site, name) =>
-  until(async () => !(await site.api.get(`/sessions/${name}`)).running);
-
 test("two pages see one gun fire, each other's cells, and time run backwards", async (t) => {
   const site = await siteFor(t);
   const edits = [{ op: "place", pattern: "gosper-glider-gun" }];
@@ -39,8 +36,7 @@ test("two pages see one gun fire, each other's cells, and time run backwards", a
   for (const visitor of pages) {
     await until(async () => (await visitor.frame()).generation < 120);
   }
-  await left.press("Pause");
-  await paused(site, "gun");
+  await site.api.patch("/sessions/gun", { running: false });
   assert.deepEqual(await left.agreesWith(site.api, "gun"), await right.agreesWith(site.api, "gun"));
 });
 
@@ -95,15 +91,15 @@ turn("the census finds a ship, tells its facts, and the camera follows it", asyn
 });
 
 turn("with reduced motion, the page asks for three frames a second", async ({ visitor }) => {
-  const wish = visitor.page.evaluate(() => new Promise((resolve) => {
+  await visitor.page.evaluate(() => {
     const { send } = WebSocket.prototype;
     WebSocket.prototype.send = function (message) {
+      globalThis.askedFps = JSON.parse(message).fps ?? globalThis.askedFps;
       send.call(this, message);
-      return JSON.parse(message).fps < 60 && resolve(JSON.parse(message));
     };
-  }));
+  });
   await visitor.page.emulateMedia({ reducedMotion: "reduce" });
-  assert.equal((await wish).fps, 3);
+  await becomes(() => visitor.page.evaluate(() => globalThis.askedFps), 3);
   await visitor.page.emulateMedia({ reducedMotion: null });
 });
 
