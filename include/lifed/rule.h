@@ -65,6 +65,9 @@ bool rule_equal(const struct rule *a, const struct rule *b);
  * the unbounded plane). */
 bool rule_parse(const char *text, size_t length, struct rule *rule, struct error *err);
 
+/* As rule_parse(), for a rule that no board will run: B0 needs no grid. */
+bool rule_parse_to_show(const char *text, size_t length, struct rule *rule, struct error *err);
+
 /* Write the canonical spelling, which rule_parse() and Golly read back, and return `text`. */
 const char *rule_format(const struct rule *rule, char text[RULE_TEXT_SIZE]);
 

@@ -1,5 +1,6 @@
 /* The lab: a rule's table, a pattern's fate, and collisions. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "api/forms.h"
 #include "api/handlers.h"
@@ -60,10 +61,21 @@ static void write_classes(struct writer *json, const struct rule_table *table)
     writer_end_array(json);
 }
 
-bool get_rule(struct request *request, struct error *err)
+static struct rule read_rule_to_show(struct fields *query)
 {
     struct rule rule = rule_life();
-    fields_rule(&request->query, "rule", &rule);
+    const char *text = "";
+    struct error failure;
+    if (fields_string(query, "rule", &text) &&
+        !rule_parse_to_show(text, strlen(text), &rule, &failure)) {
+        fields_fail(query, &failure);
+    }
+    return rule;
+}
+
+bool get_rule(struct request *request, struct error *err)
+{
+    struct rule rule = read_rule_to_show(&request->query);
     read_toggle(&request->query, &rule);
     if (!request_check(request, err)) {
         return false;

@@ -303,25 +303,26 @@ static bool parse_rule(struct span text, struct rule *rule, struct error *err)
     }
     const char *end = text.end;
     struct span table = span_take_until(&text, ':');
-    if (!parse_table(span_trimmed(table), rule, err) ||
-        (table.end != end && !parse_grid(text, &rule->grid, err))) {
-        return false;
-    }
-    if (rule->grid.topology == TOPOLOGY_UNBOUNDED && rule_next(rule, false, 0)) {
-        return FAIL(err, ERR_UNSUPPORTED_RULE,
-                    "a B0 rule would fill the unbounded plane at once; add a grid such as :T64,64");
-    }
-    return true;
+    return parse_table(span_trimmed(table), rule, err) &&
+           (table.end == end || parse_grid(text, &rule->grid, err));
 }
 
-bool rule_parse(const char *text, size_t length, struct rule *rule, struct error *err)
+static bool check_runs(const struct rule *rule, struct error *err)
 {
-    struct span whole = span_trimmed((struct span){text, text + length});
+    return rule->grid.topology != TOPOLOGY_UNBOUNDED || !rule_next(rule, false, 0) ||
+           FAIL(err, ERR_UNSUPPORTED_RULE,
+                "a B0 rule would fill the unbounded plane at once; add a grid such as :T64,64");
+}
+
+/* A refusal quotes the text. */
+static bool read_spelling(struct span text, bool must_run, struct rule *rule, struct error *err)
+{
+    struct span whole = span_trimmed(text);
     if (span_is_empty(whole)) {
         return FAIL(err, ERR_BAD_RULE, "the rule is empty; Life is B3/S23");
     }
     struct rule parsed = {0};
-    if (parse_rule(whole, &parsed, err)) {
+    if (parse_rule(whole, &parsed, err) && (!must_run || check_runs(&parsed, err))) {
         *rule = parsed;
         return true;
     }
@@ -331,4 +332,14 @@ bool rule_parse(const char *text, size_t length, struct rule *rule, struct error
     return FAIL(err, err->code == ERR_UNSUPPORTED_RULE ? ERR_UNSUPPORTED_RULE : ERR_BAD_RULE,
                 "%s rule %.*s%s: %s", verdict, (int)MIN(span_length(whole), QUOTED_MAX),
                 whole.start, span_length(whole) > QUOTED_MAX ? "..." : "", err->message);
+}
+
+bool rule_parse(const char *text, size_t length, struct rule *rule, struct error *err)
+{
+    return read_spelling((struct span){text, text + length}, true, rule, err);
+}
+
+bool rule_parse_to_show(const char *text, size_t length, struct rule *rule, struct error *err)
+{
+    return read_spelling((struct span){text, text + length}, false, rule, err);
 }

@@ -53,6 +53,15 @@ describe("the library and the lab", () => {
     assertProblem(await daemon.guest.request("GET", "/rule?rule=B9"), 422, "bad_rule");
   });
 
+  it("tabulate a B0 rule, though it has no grid to run on", async () => {
+    const { rule } = await daemon.guest.get("/rule?toggle=0&state=flip");
+    assert.equal(rule, "B03/S23");
+    const { totals } = await daemon.guest.get(`/rule?rule=${rule}`);
+    assert.deepEqual(totals, { dead: 171, alive: 56, same: 28, flip: 1 });
+    const fate = await daemon.guest.request("POST", `/lab/fate?rule=${rule}`, "o!");
+    assertProblem(fate, 422, "unsupported_rule", /B0/);
+  });
+
   it("convert a file, within small limits", async () => {
     const { cells } = await daemon.guest.post(
       "/lab/convert?format=json",
