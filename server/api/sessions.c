@@ -111,8 +111,8 @@ bool post_session(struct request *request, struct error *err)
 {
     settings_read_name(&request->fields, request->command.session);
     settings_read(&request->fields, &request->command.create.change);
-    json_t *edits = fields_value(&request->fields, "edits");
-    if (edits == NULL || json_is_null(edits) || is_empty_list(edits)) {
+    json_t *edits = fields_given(&request->fields, "edits");
+    if (edits == NULL || is_empty_list(edits)) {
         return request_submit(request, COMMAND_CREATE, answer_change, err);
     }
     return submit_with_edits(request, COMMAND_CREATE, edits, err);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/macros.h"
 #include "base/text.h"
 #include "wire/fields.h"
 
@@ -97,7 +98,7 @@ static bool read_clear(struct reading *reading, struct error *err)
     struct fields *fields = &reading->fields;
     struct edit *edit = reading->edit;
     bool all = false;
-    bool has_cells = fields_value(fields, "cells") != NULL;
+    bool has_cells = fields_given(fields, "cells") != NULL;
     bool has_box = fields_box(fields, "box", &edit->box);
     fields_bool(fields, "all", &all);
     if (has_cells + has_box + all != 1) {
@@ -145,11 +146,10 @@ static unsigned read_orientation(struct fields *fields)
     if (fields_choice(fields, "flip", flips, &flip)) {
         orientation = flip == 0 ? ORIENT_FLIP_X : ORIENT_FLIP_Y;
     }
-    const json_t *rotate = fields_value(fields, "rotate");
+    const json_t *rotate = fields_given(fields, "rotate");
     int64_t degrees = 0;
-    if (rotate != NULL && !json_is_null(rotate) &&
-        (!fields_whole_number(rotate, &degrees) || degrees < 0 || degrees > 270 ||
-         degrees % 90 != 0)) {
+    if (rotate != NULL && (!fields_whole_number(rotate, &degrees) || degrees < 0 || degrees > 270 ||
+                           degrees % 90 != 0)) {
         fields_refuse(fields, "rotate", "must be 0, 90, 180 or 270");
         return 0;
     }
@@ -226,6 +226,21 @@ static bool read_place(struct reading *reading, struct error *err)
     return edit->cells != NULL;
 }
 
+/* A field that no op takes may be the op misspelt, so that is named first. */
+static bool refuse_without_op(struct fields *fields, struct error *err)
+{
+    static const char *const of_any_op[] = {"cells",  "box",  "all",  "pattern", "text", "x", "y",
+                                            "rotate", "flip", "mode", "density", "seed"};
+    if (fields_given(fields, "op") != NULL) {
+        *err = fields->failure;
+        return false;
+    }
+    for (size_t i = 0; i < ARRAY_LEN(of_any_op); i++) {
+        fields_value(fields, of_any_op[i]);
+    }
+    return fields_finish(fields, err);
+}
+
 static bool read_edit(struct reading *reading, struct error *err)
 {
     static const char *const names[] = {"set", "clear", "place", "soup", NULL};
@@ -234,9 +249,7 @@ static bool read_edit(struct reading *reading, struct error *err)
     int op = 0;
     fields_require(&reading->fields, "op");
     if (!fields_choice(&reading->fields, "op", names, &op)) {
-        /* Without an op nobody can say which other fields are unknown. */
-        *err = reading->fields.failure;
-        return false;
+        return refuse_without_op(&reading->fields, err);
     }
     return readers[op](reading, err);
 }

@@ -27,6 +27,23 @@ void fields_use_budgets(void)
     json_set_alloc_funcs(allocate_for_tree, budget_release);
 }
 
+/* jansson also refuses two values that are good JSON, and that no field takes. */
+static void explain(const json_error_t *failure, struct error *err)
+{
+    enum json_error_code code = json_error_code(failure);
+    if (code == json_error_numeric_overflow) {
+        error_set(err, ERR_INVALID, "a number is too large for any field");
+    } else if (code == json_error_null_character || code == json_error_null_byte_in_key) {
+        error_set(err, ERR_INVALID, "no string may hold \\u0000");
+    } else {
+        error_set(err, ERR_BAD_JSON, "this is not JSON: %s", failure->text);
+    }
+    error_set(err, err->code, "%s (line %d, column %d)", err->message, failure->line,
+              failure->column);
+    err->line = failure->line;
+    err->column = failure->column;
+}
+
 json_t *fields_parse(const char *text, size_t length, struct error *err)
 {
     return fields_parse_within(NULL, text, length, err);
@@ -59,10 +76,7 @@ json_t *fields_parse_within(struct budget *budget, const char *text, size_t leng
         return NULL;
     }
     if (value == NULL) {
-        error_set(err, ERR_BAD_JSON, "this is not JSON: %s (line %d, column %d)", failure.text,
-                  failure.line, failure.column);
-        err->line = failure.line;
-        err->column = failure.column;
+        explain(&failure, err);
     }
     return value;
 }
@@ -166,7 +180,7 @@ json_t *fields_value(struct fields *fields, const char *name)
     return json_object_get(fields->object, name);
 }
 
-static json_t *given(struct fields *fields, const char *name)
+json_t *fields_given(struct fields *fields, const char *name)
 {
     json_t *value = fields_value(fields, name);
     return json_is_null(value) ? NULL : value;
@@ -174,14 +188,14 @@ static json_t *given(struct fields *fields, const char *name)
 
 void fields_require(struct fields *fields, const char *name)
 {
-    if (given(fields, name) == NULL) {
+    if (fields_given(fields, name) == NULL) {
         fields_refuse(fields, name, "is required");
     }
 }
 
 bool fields_bool(struct fields *fields, const char *name, bool *value)
 {
-    const json_t *found = given(fields, name);
+    const json_t *found = fields_given(fields, name);
     if (found == NULL) {
         return false;
     }
@@ -239,7 +253,7 @@ static bool parse_integer(const char *text, int64_t *number)
 bool fields_integer(struct fields *fields, const char *name, int64_t low, int64_t high,
                     int64_t *value)
 {
-    const json_t *found = given(fields, name);
+    const json_t *found = fields_given(fields, name);
     if (found == NULL) {
         return false;
     }
@@ -256,7 +270,7 @@ bool fields_integer(struct fields *fields, const char *name, int64_t low, int64_
 
 bool fields_real(struct fields *fields, const char *name, double low, double high, double *value)
 {
-    const json_t *found = given(fields, name);
+    const json_t *found = fields_given(fields, name);
     if (found == NULL) {
         return false;
     }
@@ -272,7 +286,7 @@ bool fields_real(struct fields *fields, const char *name, double low, double hig
 
 bool fields_string(struct fields *fields, const char *name, const char **value)
 {
-    const json_t *found = given(fields, name);
+    const json_t *found = fields_given(fields, name);
     if (found == NULL) {
         return false;
     }
@@ -373,7 +387,7 @@ bool fields_box_members(struct fields *fields, struct box *value)
 
 bool fields_box(struct fields *fields, const char *name, struct box *value)
 {
-    json_t *found = given(fields, name);
+    json_t *found = fields_given(fields, name);
     if (found == NULL) {
         return false;
     }

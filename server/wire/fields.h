@@ -28,7 +28,8 @@ struct fields {
     struct error failure;
 };
 
-/* Parse a body, for json_decref(). One that is blank is `{}`. Errors: ERR_BAD_JSON. */
+/* Parse a body, for json_decref(). One that is blank is `{}`.
+ * Errors: ERR_BAD_JSON; ERR_INVALID (a number past 64 bits, a zero in a string). */
 json_t *fields_parse(const char *text, size_t length, struct error *err);
 
 /* As fields_parse(), with the tree counted against `budget` if fields_use_budgets() was called. */
@@ -63,6 +64,9 @@ void fields_require(struct fields *fields, const char *name);
 
 /* The value as it is, null included; NULL if the name is not there. */
 json_t *fields_value(struct fields *fields, const char *name);
+
+/* The value; NULL if the name is not there, or is null. */
+json_t *fields_given(struct fields *fields, const char *name);
 
 /* Whether a JSON value is a whole number, as 100 and 1e2 both are. */
 bool fields_whole_number(const json_t *value, int64_t *number);

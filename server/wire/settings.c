@@ -54,8 +54,8 @@ struct optional settings_read_guest(struct fields *fields)
 
 static bool read_speed(struct fields *fields, double *speed)
 {
-    const json_t *value = fields_value(fields, "speed");
-    if (value == NULL || json_is_null(value)) {
+    const json_t *value = fields_given(fields, "speed");
+    if (value == NULL) {
         return false;
     }
     if (json_is_string(value) && strcmp(json_string_value(value), "max") == 0) {

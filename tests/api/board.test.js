@@ -107,6 +107,7 @@ describe("a board", () => {
     ["clears cells", [set([0, 0], [1, 0]), { op: "clear", cells: [[0, 0]] }], [[1, 0]]],
     ["clears a box", [set([0, 0], [2, 0]), { op: "clear", box: box(0, 0, 2, 2) }], [[2, 0]]],
     ["clears all", [set([0, 0]), { op: "clear", all: true }, set([3, 3])], [[3, 3]]],
+    ["takes null as left out", [set([0, 0]), { op: "clear", cells: null, all: true }], []],
     ["fills a soup's box", { op: "soup", box: box(4, 4, 2, 1), density: 1 }, [[4, 4], [5, 4]]],
     ["reaches the last coordinate", set([2 ** 53 - 1, 1 - 2 ** 53]), [[2 ** 53 - 1, 1 - 2 ** 53]]],
   ];
@@ -121,6 +122,8 @@ describe("a board", () => {
 
   const refusals = [
     [{}, 400, "invalid", /op is required/],
+    [{ cells: [[0, 0]] }, 400, "invalid", /op is required/],
+    [{ opp: "set", cells: [[0, 0]] }, 400, "unknown_field", /"edits\[1\]\.opp".*use op/],
     [7, 400, "invalid", /object/],
     [{ op: "draw" }, 400, "invalid", /set, clear, place, soup/],
     [{ op: "set", cell: [[0, 0]] }, 400, "unknown_field", /"edits\[1\]\.cell"/],
