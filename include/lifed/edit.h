@@ -44,6 +44,9 @@ void edits_free(struct edits *edits);
 /* The cells that the edit touches, alive or not. */
 cell_count edit_reach(const struct edit *edit);
 
+/* Roughly what applying them costs, in 16x16 squares written: about a microsecond each. */
+uint64_t edits_work(const struct edits *edits);
+
 /* Whether a new edit may be made on this grid. Errors: ERR_OUTSIDE_GRID. */
 bool edit_fits(const struct edit *edit, const struct grid *grid, struct error *err);
 

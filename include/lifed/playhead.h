@@ -37,6 +37,9 @@ struct board *playhead_board(const struct playhead *playhead, const struct journ
 /* Let go of the board and its memory, unless it is the one at this generation of the timeline. */
 void playhead_forget(struct playhead *playhead, const struct journal *journal, int64_t generation);
 
+/* Give back the memory that only makes later seeks quicker. */
+void playhead_shrink(struct playhead *playhead);
+
 /* Where it is, or last was. */
 int64_t playhead_generation(const struct playhead *playhead);
 

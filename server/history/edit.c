@@ -36,6 +36,29 @@ cell_count edit_reach(const struct edit *edit)
     return has_box(edit->op) ? box_area(edit->box) : cells_population(edit->cells);
 }
 
+static uint64_t capped(cell_count count, uint64_t most)
+{
+    return count < most ? (uint64_t)count : most;
+}
+
+uint64_t edits_work(const struct edits *edits)
+{
+    enum { LEAF_CELLS = 256, CLEARED_PER_LEAF = 4096, MOST_FOR_A_CLEAR = 4096 };
+    uint64_t leaves = edits->count;
+    for (size_t i = 0; i < edits->count; i++) {
+        const struct edit *edit = &edits->items[i];
+        if (has_cells(edit->op)) {
+            leaves += capped(cells_leaf_count(edit->cells), WRAP_MAX_LEAVES / 4);
+        }
+        if (edit->op == EDIT_SOUP) {
+            leaves += capped(edit_reach(edit) / LEAF_CELLS, UINT32_MAX);
+        } else if (!has_cells(edit->op) || has_box(edit->op)) {
+            leaves += capped(edit_reach(edit) / CLEARED_PER_LEAF, MOST_FOR_A_CLEAR);
+        }
+    }
+    return leaves;
+}
+
 bool edit_fits(const struct edit *edit, const struct grid *grid, struct error *err)
 {
     struct box inside = grid_box(grid);

@@ -1,9 +1,9 @@
 /* A seek picks the best place to start from, and then plays forward: generations up to the next
  * entry, the entry, and so on. Each time that has cost enough it leaves a checkpoint.
  *
- * Going back also leaves a ladder: private checkpoints ever closer to the target, each an eighth
- * as far from it as the one before. Reverse play climbs down it, so that a generation costs a load
- * and a few steps, and not the whole way from the last checkpoint. */
+ * Going a short way back also leaves a ladder: private checkpoints ever closer to the target, each
+ * an eighth as far from it as the one before. Reverse play climbs down it, so that a generation
+ * costs a load and a few steps, and not the whole way from the last checkpoint. */
 #include "lifed/playhead.h"
 
 #include <assert.h>
@@ -13,14 +13,22 @@
 
 enum {
     LOAD_WORTH_GENERATIONS = 64, /* Stepping this far costs about as much as loading. */
-    WORK_PER_SAVE = 20,          /* Checkpoints take at most one part in this many. */
+    WORK_PER_SAVE = 16,          /* Checkpoints take at most one part in this many. */
     RUNG_RATIO = 8,
     RUNG_NEAREST = 16,
     RUNG_FARTHEST = 4096,
     MAX_RUNGS = 12,
+    SAVE_NS_PER_BYTE = 8, /* What a save costs, until one is measured. */
 };
 
 #define CHECKPOINT_INTERVAL_NS (10 * NS_PER_MS)
+
+/* Measured work understates the way back where HashLife recalled what a fresh start must compute.
+ * So a seek that is not a far jump also stops for a checkpoint every so many generations, unless
+ * the board is too small to need that or too large to afford it. */
+enum { PACED_SEEK_GENERATIONS = 1 << 17, PACE_GENERATIONS = 3072 };
+#define PACED_SAVE_MIN_NS (NS_PER_MS / 2)
+#define PACED_SAVE_MAX_NS (5 * NS_PER_MS)
 
 struct playhead {
     struct budget *budget;
@@ -28,7 +36,8 @@ struct playhead {
     struct board *board; /* NULL while it is nowhere. */
     struct position position;
     uint64_t work_ns; /* Since the last checkpoint that it loaded or saved. */
-    uint64_t save_ns; /* What the last save cost. */
+    int64_t anchor;   /* That checkpoint's generation. */
+    uint64_t save_ns; /* What a save costs. */
 
     struct checkpoint *rungs;
     size_t rung_count;
@@ -91,6 +100,14 @@ void playhead_forget(struct playhead *playhead, const struct journal *journal, i
     }
 }
 
+void playhead_shrink(struct playhead *playhead)
+{
+    drop_ladder(playhead);
+    if (playhead->board != NULL) {
+        board_shrink(playhead->board);
+    }
+}
+
 int64_t playhead_generation(const struct playhead *playhead)
 {
     return playhead->position.generation;
@@ -132,15 +149,17 @@ static void leave_checkpoint(struct playhead *playhead, const struct journal *jo
     uint64_t started_ns = slice_now_ns(slice);
     struct checkpoint checkpoint;
     struct error ignored;
+    /* One save that the system interrupted must not open a wide gap. */
+    uint64_t plausible_ns = 2 * playhead->save_ns + NS_PER_MS;
     if (playhead_save(playhead, &checkpoint, &ignored)) {
         checkpoints_offer(playhead->checkpoints, journal, &checkpoint, playhead->work_ns);
+        plausible_ns = MAX(plausible_ns, SAVE_NS_PER_BYTE * cells_bytes(checkpoint.cells));
         cells_unref(checkpoint.cells);
     }
-    /* One save that the system interrupted must not open a wide gap. */
     uint64_t cost_ns = slice_now_ns(slice) - started_ns;
-    uint64_t plausible_ns = 2 * playhead->save_ns + NS_PER_MS;
     playhead->save_ns = MIN(cost_ns, plausible_ns);
     playhead->work_ns = 0;
+    playhead->anchor = playhead->position.generation;
     drop_ladder(playhead);
 }
 
@@ -181,6 +200,8 @@ static bool restore(struct playhead *playhead, const struct journal *journal,
     playhead->work_ns = 0;
     if (from == NULL) {
         *steps = 0;
+        playhead->anchor = timeline_oldest(journal);
+        playhead->save_ns = SAVE_NS_PER_BYTE * timeline_load(journal)->length;
         return apply_step(playhead, journal, steps, err);
     }
     if (!board_become(&playhead->board, &from->rule, from->cells, playhead->budget, err)) {
@@ -188,6 +209,8 @@ static bool restore(struct playhead *playhead, const struct journal *journal,
         return false;
     }
     playhead->position = from->position;
+    playhead->anchor = from->position.generation;
+    playhead->save_ns = SAVE_NS_PER_BYTE * cells_bytes(from->cells);
     (void)timeline_locate(journal, from->position, steps);
     return true;
 }
@@ -208,10 +231,19 @@ static bool start(struct playhead *playhead, const struct journal *journal, int6
     if (!restore(playhead, journal, best_start(playhead, journal, target), steps, err)) {
         return false;
     }
-    if (on_timeline) {
+    if (on_timeline && generation - target <= RUNG_FARTHEST) {
         plan_rung(playhead, target);
     }
     return true;
+}
+
+/* The generation at which a checkpoint is due whatever the work, if that is before the target. */
+static int64_t pace_stop(const struct playhead *playhead, int64_t target)
+{
+    bool paced = target - playhead->anchor <= PACED_SEEK_GENERATIONS &&
+                 playhead->save_ns >= PACED_SAVE_MIN_NS && playhead->save_ns <= PACED_SAVE_MAX_NS;
+    int64_t stop = playhead->anchor + PACE_GENERATIONS;
+    return paced && stop > playhead->position.generation && stop < target ? stop : INT64_MAX;
 }
 
 /* Apply the next step if it is due, or else run towards it. */
@@ -220,7 +252,8 @@ static enum progress advance(struct playhead *playhead, const struct journal *jo
                              struct error *err)
 {
     int64_t *generation = &playhead->position.generation;
-    int64_t stop = target;
+    int64_t stop = pace_stop(playhead, target);
+    stop = MIN(stop, target);
     if (*steps < journal->step_count) {
         stop = MIN(stop, timeline_entry(journal, *steps)->header.start);
     }
@@ -254,14 +287,17 @@ enum progress playhead_seek(struct playhead *playhead, const struct journal *jou
             return PROGRESS_MORE;
         }
         struct position before = playhead->position;
+        int64_t pace = pace_stop(playhead, generation);
         enum progress progress = advance(playhead, journal, generation, &steps, slice, err);
         if (progress == PROGRESS_FAILED) {
             return PROGRESS_FAILED;
         }
         uint64_t now_ns = slice_now_ns(slice);
         playhead->work_ns += now_ns - then_ns;
-        if (!position_equal(before, playhead->position) &&
-            playhead->work_ns >= MAX(CHECKPOINT_INTERVAL_NS, WORK_PER_SAVE * playhead->save_ns)) {
+        bool due =
+            playhead->position.generation == pace ||
+            playhead->work_ns >= MAX(CHECKPOINT_INTERVAL_NS, WORK_PER_SAVE * playhead->save_ns);
+        if (due && !position_equal(before, playhead->position)) {
             leave_checkpoint(playhead, journal, slice);
             now_ns = slice_now_ns(slice);
         }

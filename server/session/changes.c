@@ -9,6 +9,9 @@
 
 enum { PAINTER_MAX_CELLS = 4096 };
 
+/* An entry is applied in one go. Memory bounds what one edit costs, and this a list of them. */
+enum { LIST_MAX_WORK = 1 << 20 };
+
 bool check_grid_side(const struct session *session, const struct rule *rule, struct error *err)
 {
     int64_t limit = session->hub->options.limits.grid_side;
@@ -86,6 +89,11 @@ bool change_cells(struct call *call, const struct edit_request *request, struct 
     const struct session_state *state = &call->session->head.state;
     if (!check_painter(call, &request->edits, err)) {
         return false;
+    }
+    if (request->edits.count > 2 && edits_work(&request->edits) > LIST_MAX_WORK) {
+        return FAIL(err, ERR_TOO_LARGE,
+                    "these edits write too many cells for one entry, which may take about 268 "
+                    "million; send them in several requests");
     }
     for (size_t i = 0; i < request->edits.count; i++) {
         if (!edit_fits(&request->edits.items[i], &state->rule.grid, err)) {

@@ -3,26 +3,16 @@
 #include <sodium.h>
 
 /* About ten milliseconds of work. */
-enum { HEAVY_LEAVES = 8192, LEAF_CELLS = 256 };
-
-static bool edits_are_heavy(const struct edits *edits)
-{
-    cell_count leaves = edits->count;
-    for (size_t i = 0; i < edits->count && leaves <= HEAVY_LEAVES; i++) {
-        const struct edit *edit = &edits->items[i];
-        leaves += edit->cells != NULL ? cells_leaf_count(edit->cells) : 0;
-        leaves += edit->op == EDIT_SOUP ? box_area(edit->box) / LEAF_CELLS : 0;
-    }
-    return leaves > HEAVY_LEAVES;
-}
+enum { HEAVY_LEAVES = 8192 };
 
 bool command_is_heavy(const struct command *command)
 {
     if (command->kind == COMMAND_LOAD) {
         return cells_leaf_count(command->load.pattern.cells) > HEAVY_LEAVES;
     }
-    return (command->kind == COMMAND_EDIT && edits_are_heavy(&command->edit.edits)) ||
-           (command->kind == COMMAND_CREATE && edits_are_heavy(&command->create.edit.edits));
+    return (command->kind == COMMAND_EDIT && edits_work(&command->edit.edits) > HEAVY_LEAVES) ||
+           (command->kind == COMMAND_CREATE &&
+            edits_work(&command->create.edit.edits) > HEAVY_LEAVES);
 }
 
 void command_clear(struct command *command)

@@ -176,7 +176,7 @@ struct command {
 
     /* The hub's own. */
     struct list link;
-    uint64_t submitted_ns;
+    uint64_t submitted_ns, spent_ns;
     bool heavy;
 };
 

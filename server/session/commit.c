@@ -4,6 +4,9 @@
 #include "session/records.h"
 #include "session/watchers.h"
 
+/* After a write with a snapshot has failed, smaller ones without it may still fit the disk. */
+#define SNAPSHOT_PAUSE_NS (60 * NS_PER_S)
+
 static void on_landed(struct store_write *write)
 {
     struct commit *commit = CONTAINER_OF(write, struct commit, write);
@@ -60,7 +63,9 @@ static void add_snapshot(struct session *session, struct commit *commit)
     struct loaded *loaded = session->loaded;
     const struct session_state *state = &session->head.state;
     size_t steps = 0;
-    commit->snapshot = loaded->snapshot;
+    if (clock_now_ns() < loaded->no_snapshot_until_ns) {
+        return;
+    }
     if (commit != session->save && state->settings.running && session->founder == NULL &&
         state->generation == commit->before.state.generation &&
         timeline_locate(loaded->journal, loaded->snapshot, &steps)) {
@@ -72,6 +77,7 @@ static void add_snapshot(struct session *session, struct commit *commit)
     if (recent != NULL && !position_equal(recent->position, loaded->snapshot) &&
         records_put_snapshot(&commit->write, recent, &ignored)) {
         commit->snapshot = recent->position;
+        commit->has_snapshot = true;
     }
 }
 
@@ -167,7 +173,7 @@ static void conclude_changes(struct session *session, struct commit *commit, boo
     }
     if (!durable) {
         roll_back(session, commit);
-    } else if (session->loaded != NULL) {
+    } else if (session->loaded != NULL && !commit->deletes) {
         tell_of_entries(session, commit);
     }
     if (!session->ended) {
@@ -194,10 +200,12 @@ static struct commit *take_landed(struct session *session, struct commit **place
         return NULL;
     }
     *place = NULL;
-    if (commit->write.error.code != ERR_NONE) {
-        session->unsaved = true;
-    } else if (session->loaded != NULL) {
-        session->loaded->snapshot = commit->snapshot;
+    bool failed = commit->write.error.code != ERR_NONE;
+    struct loaded *loaded = session->loaded;
+    session->unsaved |= failed;
+    if (loaded != NULL && commit->has_snapshot) {
+        loaded->snapshot = failed ? loaded->snapshot : commit->snapshot;
+        loaded->no_snapshot_until_ns = failed ? clock_now_ns() + SNAPSHOT_PAUSE_NS : 0;
     }
     return commit;
 }

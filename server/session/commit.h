@@ -17,11 +17,11 @@ struct commit {
     struct store_write write;
     struct session *session;
     struct head before;
-    struct position snapshot; /* Of the stored one, once this is durable. */
+    struct position snapshot; /* Of the one that it carries, if it has one. */
     struct list commands;
     commit_sequel *sequel;
     void *subject; /* For the sequel. */
-    bool has_changes, deletes;
+    bool has_changes, has_snapshot, deletes;
     bool sealed; /* It takes no more changes; nor does one with a sequel. */
     bool landed; /* Under the hub's lock. */
 };

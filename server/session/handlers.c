@@ -53,7 +53,7 @@ static const struct service services[] = {
     [COMMAND_PUT_BOOKMARK] = {handle_put_bookmark, NEEDS_JOURNAL, CHANGES},
     [COMMAND_DELETE_BOOKMARK] = {handle_delete_bookmark, NEEDS_JOURNAL, CHANGES},
     [COMMAND_ADD_KEY] = {handle_add_key, NEEDS_JOURNAL, CHANGES},
-    [COMMAND_DELETE_KEY] = {handle_delete_key, NEEDS_JOURNAL, CHANGES},
+    [COMMAND_DELETE_KEY] = {handle_delete_key, NEEDS_HEAD, DELETES},
 };
 
 static struct service service_of(const struct session *session, const struct command *command)
@@ -108,6 +108,21 @@ static bool admit(struct call *call, struct error *err)
             check_guard("generation", command->if_generation, state->generation, err));
 }
 
+/* Getting the board may be a long replay, which counts as the command's own work. */
+static enum progress fetch_board(struct call *call, enum manner manner, struct error *err)
+{
+    struct command *command = call->command;
+    uint64_t started_ns = slice_now_ns(call->slice);
+    enum progress progress = session_board(call->session, call->slice, &call->board, err);
+    if (progress != PROGRESS_MORE) {
+        return progress;
+    }
+    command->spent_ns += slice_now_ns(call->slice) - started_ns;
+    bool goes_on = (manner != READS || !command->abandoned || fail_abandoned(err)) &&
+                   hub_has_time(call->session->hub, command->spent_ns, err);
+    return goes_on ? PROGRESS_MORE : PROGRESS_FAILED;
+}
+
 static enum progress prepare(struct call *call, struct service service, struct error *err)
 {
     struct session *session = call->session;
@@ -120,7 +135,7 @@ static enum progress prepare(struct call *call, struct service service, struct e
     }
     enum progress progress = PROGRESS_DONE;
     if (service.needs == NEEDS_BOARD) {
-        progress = session_board(session, call->slice, &call->board, err);
+        progress = fetch_board(call, service.manner, err);
     }
     bool commits = service.manner == CHANGES || service.manner == DELETES;
     if (progress == PROGRESS_DONE && commits && commit_open(session, err) == NULL) {
@@ -183,10 +198,13 @@ static void refuse_as_busy(struct session *session, struct command *command)
     session_refuse(session, command, &why);
 }
 
-static bool is_busy(const struct session *session)
+static bool must_wait(const struct session *session, const struct command *command)
 {
-    return session->head.state.work != NULL ||
-           (session->loaded != NULL && session->loaded->trim.folded != NULL);
+    struct service service = service_of(session, command);
+    bool moves_history =
+        service.manner == TRAVELS || service.needs == NEEDS_BOARD || command->kind == COMMAND_LOAD;
+    bool trimming = session->loaded != NULL && session->loaded->trim.folded != NULL;
+    return session->head.state.work != NULL ? service.manner != DELETES : trimming && moves_history;
 }
 
 uint64_t commands_serve_changes(struct session *session, const struct slice *slice)
@@ -199,7 +217,7 @@ uint64_t commands_serve_changes(struct session *session, const struct slice *sli
             (commit->sealed || commit->sequel != NULL || manner != CHANGES || slice_over(slice))) {
             return JOB_WAIT; /* The commit's landing brings the next turn. */
         }
-        if (manner != DELETES && is_busy(session)) {
+        if (must_wait(session, command)) {
             if (slice_now_ns(slice) < command->submitted_ns + BUSY_AFTER_NS) {
                 return command->submitted_ns + BUSY_AFTER_NS;
             }

@@ -9,14 +9,6 @@
 
 enum { MAX_PENDING_COMMANDS = 4096 };
 
-static void wake_all(struct hub *hub)
-{
-    /* Last first: sessions that are stopping then leave the registry from its end. */
-    for (size_t i = hub->session_count; i-- > 0;) {
-        pool_wake(hub->pool, &hub->sessions[i]->job);
-    }
-}
-
 static bool start(struct hub *hub, struct error *err)
 {
     const struct hub_options *options = &hub->options;
@@ -30,8 +22,11 @@ static bool start(struct hub *hub, struct error *err)
     }
     pthread_mutex_lock(&hub->lock);
     bool ok = records_list(hub, err);
-    if (ok) {
-        wake_all(hub); /* Each sees whether it must resume, or when it expires. */
+    for (size_t i = 0; ok && i < hub->session_count; i++) {
+        struct session *session = hub->sessions[i];
+        if (session->published.settings.running || options->expire_idle_ms > 0) {
+            pool_wake(hub->pool, &session->job);
+        }
     }
     pthread_mutex_unlock(&hub->lock);
     return ok && (!options->demo || !options->store->is_new || demo_create(hub, err));
@@ -57,7 +52,10 @@ void hub_stop(struct hub *hub)
 {
     pthread_mutex_lock(&hub->lock);
     hub->stopping = true;
-    wake_all(hub);
+    /* Last first, so that they leave the registry from its end. */
+    for (size_t i = hub->session_count; i-- > 0;) {
+        pool_wake(hub->pool, &hub->sessions[i]->job);
+    }
     while (hub->jobs > 0) {
         pthread_cond_wait(&hub->quiet, &hub->lock);
     }

@@ -38,9 +38,12 @@ static bool pour(struct session *session, const struct slice *slice, struct erro
 {
     const struct session_state *state = &session->head.state;
     struct rule rule = state->rule;
-    struct edit soup = {.op = EDIT_SOUP,
-                        .box = soup_box(&state->settings.reseed, &rule.grid),
-                        .density = state->settings.reseed.density};
+    struct reseed reseed = state->settings.reseed;
+    if (!reseed_fits(&reseed, &rule.grid, err)) {
+        reseed.box = (struct box){0}; /* The grid has changed since the box was set. */
+    }
+    struct edit soup = {
+        .op = EDIT_SOUP, .box = soup_box(&reseed, &rule.grid), .density = reseed.density};
     randombytes_buf(&soup.seed, sizeof soup.seed);
     struct call call = {
         .session = session, .who = {ROLE_OWNER, {KEY_ID_ADMIN, "lifed"}}, .slice = slice};

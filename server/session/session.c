@@ -156,6 +156,7 @@ void session_arrive(struct session *session)
     int64_t oldest = timeline_oldest(loaded->journal);
     session->unannounced |= oldest != state->oldest || !rule_equal(board_rule(board), &state->rule);
     session->unsaved = true;
+    loaded->has_moved = true;
     state->rule = *board_rule(board);
     state->generation = generation;
     state->revision = loaded->journal->revision;

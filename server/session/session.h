@@ -38,8 +38,10 @@ struct loaded {
     /* `live` follows the present, except that work and reverse play take it away; `standby` then
      * stands in for it if anyone wants to look. */
     struct playhead *live, *standby;
+    bool has_moved; /* Since `live` last gave back its caches. */
     struct bookmarks bookmarks;
     struct position snapshot; /* Of the stored one. */
+    uint64_t no_snapshot_until_ns;
 
     struct play play;
     struct work work;

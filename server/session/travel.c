@@ -64,6 +64,7 @@ static void finish(struct session *session)
         state->newest = timeline_latest(work.journal);
         session->unannounced = true;
     }
+    session->unannounced |= work.to > state->newest;
     session_arrive(session);
     if (work.command == NULL) {
         session->commit->sequel = note_failure;

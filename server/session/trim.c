@@ -27,6 +27,12 @@ bool trim_allows(const struct session *session, const struct journal *journal, e
                     "this takes %zu bytes of the journal, which may hold %zu (--max-journal)",
                     entry->length, limit_of(session));
     }
+    if (!entry_is_change(entry) && journal->bytes / 2 > limit_of(session)) {
+        return FAIL(err, ERR_TOO_LARGE,
+                    "the journal is far past its %zu bytes (--max-journal), and cannot be trimmed "
+                    "while the session is in its past; go forward, or make an edit",
+                    limit_of(session));
+    }
     const struct entry *last = role == ROLE_PAINTER ? last_to_go(session, journal) : NULL;
     if (last != NULL && last->header.time_ms > entry->header.time_ms - HOUR_MS) {
         return FAIL(err, ERR_RATE_LIMITED,
@@ -56,9 +62,6 @@ static void drop_the_other_journal(struct session *session, struct commit *commi
 static bool commit_trimmed(struct session *session, struct journal *trimmed, struct error *err)
 {
     struct session_state *state = &session->head.state;
-    if (timeline_oldest(trimmed) > state->generation) {
-        return FAIL(err, ERR_BUSY, "the session is in the part of its past that would go");
-    }
     struct commit *commit = commit_open(session, err);
     if (commit == NULL) {
         return false;
@@ -123,6 +126,10 @@ uint64_t trim_run(struct session *session, const struct slice *slice)
     struct error err;
     enum progress progress = PROGRESS_FAILED;
     if (last == NULL || begin(loaded, last, &err)) {
+        if (timeline_latest(trim->folded) > session->head.state.generation) {
+            trim_abandon(trim); /* The session is in the part of its past that would go. */
+            return JOB_WAIT;
+        }
         progress =
             playhead_seek(trim->playhead, trim->folded, timeline_latest(trim->folded), slice, &err);
     }

@@ -1,5 +1,5 @@
-/* Keeping the journal within its limit, by folding its oldest quarter into the base. Changes wait
- * meanwhile; play and reads go on. Private to session/. */
+/* Keeping the journal within its limit, by folding its oldest quarter into the base. Entries and
+ * travel wait meanwhile; play, reads and settings go on. Private to session/. */
 #ifndef LIFED_SESSION_TRIM_H
 #define LIFED_SESSION_TRIM_H
 
@@ -20,8 +20,8 @@ struct trim {
 };
 
 /* Whether a caller with this role may add the journal's last line.
- * Errors: ERR_TOO_LARGE (it would not fit alone), ERR_RATE_LIMITED (a painter's would push out
- * entries of the last hour). */
+ * Errors: ERR_TOO_LARGE (it would not fit alone, or trimming is too far behind), ERR_RATE_LIMITED
+ * (a painter's would push out entries of the last hour). */
 bool trim_allows(const struct session *session, const struct journal *journal, enum role role,
                  struct error *err);
 

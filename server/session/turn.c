@@ -15,6 +15,8 @@ enum { SAVE_GROUPS = 16 };
 /* Being read is stored only this often, or ten times before the session would expire. */
 enum { TOUCH_INTERVAL_MS = 3600 * 1000, EXPIRY_RETRY_MS = 1000 };
 
+#define SHRINK_AFTER_NS (30 * NS_PER_S)
+
 typedef uint64_t stage_of_turn(struct session *session, const struct slice *slice);
 
 static uint64_t run_stages(struct session *session, stage_of_turn *const *stages, size_t count,
@@ -106,6 +108,22 @@ static uint64_t unload_when_idle(struct session *session, uint64_t now_ns)
     return JOB_WAIT;
 }
 
+/* A watched session never unloads, and HashLife's memory counts against every other's room. */
+static uint64_t shrink_when_idle(struct session *session, uint64_t now_ns)
+{
+    struct loaded *loaded = session->loaded;
+    const struct session_state *state = &session->head.state;
+    if (loaded == NULL || !loaded->has_moved || state->settings.running || state->work != NULL) {
+        return JOB_WAIT;
+    }
+    if (now_ns < session->used_ns + SHRINK_AFTER_NS) {
+        return session->used_ns + SHRINK_AFTER_NS;
+    }
+    playhead_shrink(loaded->live);
+    loaded->has_moved = false;
+    return JOB_WAIT;
+}
+
 static uint64_t expire_when_due(struct session *session, uint64_t now_ns)
 {
     int64_t expire_ms = session->hub->options.expire_idle_ms;
@@ -137,8 +155,9 @@ static uint64_t keep_house(struct session *session)
         return JOB_WAIT;
     }
     uint64_t save = save_when_due(session, now_ns);
+    uint64_t shrink = shrink_when_idle(session, now_ns);
     uint64_t unload = unload_when_idle(session, now_ns);
-    return MIN(expire, MIN(save, unload));
+    return MIN(MIN(expire, save), MIN(shrink, unload));
 }
 
 /* Commands that were never begun go round again: the hub refuses them, or they find a new session

@@ -57,6 +57,45 @@ describe("long work", () => {
     assertProblem(await step, 404, "not_found");
   });
 
+  it("does not hold up revoking a key", async () => {
+    await daemon.guest.post("/sessions", { name: "held", rule: "B2/S:T256,256", edits });
+    const { id } = await daemon.admin.post("/sessions/held/keys", { role: "editor" });
+    await daemon.guest.post("/sessions/held/step?wait=false", endless);
+    await daemon.admin.delete(`/sessions/held/keys/${id}`);
+    assert.equal((await daemon.guest.get("/sessions/held")).work.kind, "step");
+    await daemon.admin.delete("/sessions/held");
+  });
+
+  it("cannot hide in a list of edits, or in a fork", async (t) => {
+    const brief = await daemonFor(t, { args: ["--max-request-time", "50ms"] });
+    await brief.guest.post("/sessions", { name: "b", rule: "B2/S:T256,256", edits });
+    const soups = Array(65).fill({ op: "soup", box: square(2048) });
+    assertProblem(await brief.guest.request("POST", "/sessions/b/edits", soups), 422, "too_large");
+
+    await brief.guest.post("/sessions/b/edits", edits);
+    await brief.guest.put("/sessions/b/bookmarks/far", { generation: 1e15, revision: 1 });
+    const fork = await brief.guest.request("POST", "/sessions/b/fork", {
+      name: "f",
+      bookmark: "far",
+    });
+    assertProblem(fork, 422, "time_limit");
+    await brief.guest.post("/sessions", { name: "f" });
+  });
+
+  it("tells subscribers of a new newest, and of no old entry when it is deleted", async () => {
+    await daemon.guest.put("/sessions/told/board", GLIDER);
+    const events = await daemon.guest.subscribe("/sessions/told/events?types=state,edit");
+    await events.next("state");
+    await daemon.guest.post("/sessions/told/step", { generations: 7 });
+    assert.equal((await events.next("state")).history.newest, 7);
+    await daemon.admin.delete("/sessions/told");
+    await events.ended;
+    assert.deepEqual(
+      events.events.map(({ type }) => type),
+      ["state", "state", "error"],
+    );
+  });
+
   it("says in the state why it failed, when nobody waits for it", async () => {
     const edge = `#CXRLE Pos=${2 ** 53 - 100},0\n${GLIDER}`;
     await daemon.guest.put("/sessions/edge/board", edge);
@@ -151,6 +190,22 @@ describe("a journal past its limit", () => {
     });
     assertProblem(early, 422, "bad_generation");
   });
+
+  it("is bounded in the past too, where it cannot be trimmed", async (t) => {
+    const { admin } = await daemonFor(t, { args: ["--max-journal", "2KiB"] });
+    await admin.post("/sessions", { name: "past" });
+    for (let i = 0; i < 2; i++) {
+      await admin.post("/sessions/past/step");
+      await admin.post("/sessions/past/edits", { op: "set", cells: [[i, 0]] });
+    }
+    await admin.post("/sessions/past/seek", { generation: 0 });
+    let reply = { status: 200 };
+    for (let i = 0; reply.status === 200 && i < 100; i++) {
+      reply = await admin.request("POST", `/sessions/past/${i % 2 === 0 ? "undo" : "redo"}`);
+    }
+    assertProblem(reply, 422, "too_large", /--max-journal/);
+    assert.equal((await admin.post("/sessions/past/seek", { generation: 2 })).generation, 2);
+  });
 });
 
 describe("play", () => {
@@ -173,6 +228,15 @@ describe("play", () => {
     const state = await stateWhen(daemon.guest, "aged", ({ revision }) => revision >= 2);
     assert.deepEqual([state.population, state.bounds], [16, square(4)]);
     await daemon.admin.delete("/sessions/aged");
+  });
+
+  it("reseeds the whole grid once the grid no longer holds the box", async () => {
+    const reseed = { after: 3600, max_age: 0.01, box: { ...square(4), x: 500 }, density: 1 };
+    await daemon.guest.post("/sessions", { name: "shrunk", speed: 0.01, reseed });
+    await daemon.guest.patch("/sessions/shrunk", { rule: "B3/S23:P10,10", running: true });
+    const state = await stateWhen(daemon.guest, "shrunk", ({ revision }) => revision >= 2);
+    assert.equal(state.population, 100);
+    await daemon.admin.delete("/sessions/shrunk");
   });
 
   it("pauses at the memory limit, says why, and can still be read and taken back", async (t) => {
