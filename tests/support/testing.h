@@ -14,6 +14,13 @@
 #include "lifed/error.h"
 #include "lifed/slice.h"
 
+/* TSan is many times slower, and needs to see each path only once. */
+#ifdef __SANITIZE_THREAD__
+#define ROUNDS(usual) ((usual) / 6)
+#else
+#define ROUNDS(usual) (usual)
+#endif
+
 /* Fail the test with the error's message unless `ok`. Unlike cmocka's assertions, it tells the
  * analyser that the test ends there. */
 static inline void require_at(bool ok, const struct error *err, const char *file, int line)

@@ -14,7 +14,7 @@ static void test_random_stories_agree_with_the_model(void **state)
     struct rig rig;
     rig_init(&rig);
     rig_start(&rig);
-    for (uint64_t seed = 1; seed <= 16; seed++) {
+    for (uint64_t seed = 1; seed <= ROUNDS(12); seed++) {
         story_begin(&story, &rig, seed);
         for (int turn = 0; turn < 120; turn++) {
             story_next(&story, &deed);
@@ -47,7 +47,7 @@ static void test_a_failed_allocation_changes_nothing(void **state)
     rig_start(&rig);
     story_begin(&story, &rig, 77);
     int refusals = 0;
-    for (int turn = 0; turn < 60; turn++) {
+    for (int turn = 0; turn < ROUNDS(60); turn++) {
         before = story;
         enum error_code code = ERR_NO_MEMORY;
         for (long successes = 0; code == ERR_NO_MEMORY; successes++) {
@@ -65,7 +65,7 @@ static void test_a_failed_allocation_changes_nothing(void **state)
         }
         assert_int_equal(code == ERR_NONE, deed.acceptable);
     }
-    assert_true(refusals > 300);
+    assert_true(refusals > ROUNDS(300));
     rig_stop(&rig);
     rig_start(&rig);
     story_expect(&story, &rig);

@@ -70,7 +70,7 @@ static void test_every_failed_write_leaves_memory_and_disk_agreeing(void **state
     story_begin(&story, &rig, 5);
     int full = 0;
     int failed = 0;
-    for (int turn = 0; turn < 50; turn++) {
+    for (int turn = 0; turn < ROUNDS(50); turn++) {
         before = story;
         enum error_code code = ERR_STORAGE;
         for (long successes = 0; code == ERR_STORAGE || code == ERR_DISK_FULL; successes++) {
@@ -87,7 +87,7 @@ static void test_every_failed_write_leaves_memory_and_disk_agreeing(void **state
         }
         assert_int_equal(code == ERR_NONE, deed.acceptable);
     }
-    assert_true(full > 100 && failed > 20);
+    assert_true(full > ROUNDS(100) && failed > ROUNDS(20));
     rig_free(&rig);
 }
 
