@@ -62,7 +62,7 @@ function fileChoice(dropped) {
 const SOUP = {
   running: true,
   speed: 30,
-  edits: [{ op: "soup", box: { x: -48, y: -32, width: 96, height: 64 }, density: 0.37 }],
+  edits: [{ op: "soup", box: { x: -36, y: -28, width: 72, height: 56 }, density: 0.37 }],
 };
 
 /** @satisfies {Record<string, Preset>} */

@@ -32,8 +32,8 @@ const MAX_CHARACTERS = 26;
 /** Pixels between two of the same common name. */
 const SPACING = 170;
 
-/** Below this zoom, only what is large or moves is named, and a name may cover cells. */
-const DETAIL_ZOOM = 3.5;
+/** Below this zoom, only what is large or moves is named. */
+const DETAIL_ZOOM = 3;
 const LARGE_PIXELS = 14;
 
 /** Generations that a structure must last, in play, before it is worth reading about. */
@@ -131,8 +131,7 @@ export class NamePainter {
     }
 
     /** @type {(box: Box) => boolean} */
-    const hidesCells = (box) =>
-      camera.zoom >= DETAIL_ZOOM && anyAlive(frame.bitmap, camera.boxToBoard(grown(box, 2)));
+    const hidesCells = (box) => anyAlive(frame.bitmap, camera.boxToBoard(grown(box, 2)));
     const limit = Math.max(MIN_NAMES, (wants.area.width * wants.area.height) / PIXELS_A_NAME);
     const placed = placeNames(names, wants.area, hidesCells, limit);
     placed.forEach(({ name, box }) => drawLabel(context, name.text, box, name.ink, name.paper));
