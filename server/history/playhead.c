@@ -164,7 +164,7 @@ static void leave_checkpoint(struct playhead *playhead, const struct journal *jo
 }
 
 /* The furthest checkpoint or rung that is not past the target. NULL stands for the timeline's
- * load. */
+ * beginning. */
 static const struct checkpoint *best_start(struct playhead *playhead, const struct journal *journal,
                                            int64_t target)
 {
@@ -179,7 +179,7 @@ static const struct checkpoint *best_start(struct playhead *playhead, const stru
             return rung;
         }
     }
-    return best != NULL || timeline_load(journal) != NULL ? best : &journal->base.checkpoint;
+    return best;
 }
 
 static bool apply_step(struct playhead *playhead, const struct journal *journal, size_t *steps,
@@ -198,12 +198,14 @@ static bool restore(struct playhead *playhead, const struct journal *journal,
                     const struct checkpoint *from, size_t *steps, struct error *err)
 {
     playhead->work_ns = 0;
-    if (from == NULL) {
+    const struct entry *load = timeline_load(journal);
+    if (from == NULL && load != NULL) {
         *steps = 0;
         playhead->anchor = timeline_oldest(journal);
-        playhead->save_ns = SAVE_NS_PER_BYTE * timeline_load(journal)->length;
+        playhead->save_ns = SAVE_NS_PER_BYTE * load->length;
         return apply_step(playhead, journal, steps, err);
     }
+    from = from != NULL ? from : &journal->base.checkpoint;
     if (!board_become(&playhead->board, &from->rule, from->cells, playhead->budget, err)) {
         get_lost(playhead);
         return false;

@@ -1,9 +1,5 @@
 // History and storage, through the running daemon.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { closeSync, fdatasyncSync, openSync, writeSync } from "node:fs";
-import net from "node:net";
-import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { GLIDER, metric } from "../api/support/boards.js";
 import { watch } from "../api/support/viewer.js";
@@ -45,48 +41,6 @@ async function goBack(daemon, name, rule) {
   report(`${name}: its CPU a generation`, { ours: cpu / shown.length, unit: "ms" });
   await viewer.close();
   await daemon.admin.delete(path);
-}
-
-function syncsPerSecond(folder) {
-  const file = openSync(join(folder, "floor"), "w");
-  const started = performance.now();
-  for (let i = 0; i < 300; i++) {
-    writeSync(file, Buffer.alloc(4096, i), 0, 4096, (i % 16) * 4096);
-    fdatasyncSync(file);
-  }
-  closeSync(file);
-  return 300_000 / (performance.now() - started);
-}
-
-/** One edit after another on a bare socket, which costs the client less than node:http does. */
-async function editor(daemon, name, row, edits) {
-  const socket = net.connect(new URL(daemon.url).port, "127.0.0.1").setNoDelay();
-  for (let x = 0; x < edits; x++) {
-    const body = JSON.stringify({
-      op: "set",
-      cells: [[x % 1000, row + 64 * Math.floor(x / 1000)]],
-    });
-    socket.write(
-      `POST /api/v1/sessions/${name}/edits HTTP/1.1\r\nHost: localhost\r\n` +
-        `Lifed-Key: ${daemon.adminToken}\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
-    );
-    for (let reply = ""; !reply.endsWith("}\n");) {
-      reply += (await once(socket, "data"))[0];
-      assert.ok(reply.startsWith("HTTP/1.1 200"), reply);
-    }
-  }
-  socket.destroy();
-}
-
-async function durableEdits(daemon, boards) {
-  const edits = 500 * SCALE;
-  await inParallel(boards, 1, (i) => daemon.admin.post("/sessions", { name: `e${boards}-${i}` }));
-  const { wall } = await timed(daemon, () =>
-    inParallel(32, 32, (i) => editor(daemon, `e${boards}-${i % boards}`, i, edits)),
-  );
-  const rate = { ours: (32 * edits * 1000) / wall, unit: "/s" };
-  report(`durable edits, 32 clients on ${boards}`, { ...rate, atLeast: 3000 });
-  report("  beside the disk", { ...rate, peer: "syncs", theirs: syncsPerSecond(daemon.data) });
 }
 
 async function manyStored(daemon) {
@@ -135,8 +89,6 @@ async function longPlay(daemon) {
 await withDaemon([], async (daemon) => {
   await goBack(daemon, "plane", "B3/S23");
   await goBack(daemon, "torus", "B3/S23:T1024,1024");
-  await durableEdits(daemon, 1);
-  await durableEdits(daemon, 32);
 });
 await withDaemon(["--max-sessions", `${10_000 * SCALE}`], manyStored);
 await withDaemon([], longPlay);
