@@ -33,12 +33,19 @@ struct counts_circuit {
  *
  * The kernel keeps a list of values: those sixteen functions, numbered by their own four terms,
  * and then the inner polynomials. A term is the byte offset of its coefficient in that list. Equal
- * inner polynomials are computed once, so a rule with more symmetry is quicker. */
+ * inner polynomials are computed once, so a rule with more symmetry is quicker.
+ *
+ * An isotropic rule may be `folded`: the kernel first mirrors each square until its live corners
+ * are none, NW, NW NE, NW SE, NW NE SE or all four. Only the outer terms of those six remain. */
 struct table_circuit {
     uint16_t outer[OUTER_TERMS];
     uint16_t inner[OUTER_TERMS][INNER_TERMS];
     unsigned inner_count;
+    bool folded;
 };
+
+/* The bits of an outer term's index. */
+enum { CORNER_NW = 1, CORNER_NE = 2, CORNER_SW = 4, CORNER_SE = 8, CORNERS_ALL = 15 };
 
 enum { PAIR_FUNCTIONS = 16 };
 

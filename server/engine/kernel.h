@@ -38,9 +38,10 @@ struct kernel {
     const char *name;
 
     /* Compute each due tile of each chunk from its cells of `parity`, clear `due`, and add to
-     * `changed` of the other parity. Calls on different chunks may run at the same time. */
+     * `changed` of the other parity. Calls on different chunks may run at the same time. A table
+     * skips the rows around which `changed_rows` shows nothing, unless told to do `every_row`. */
     void (*step_chunks)(const struct circuit *circuit, struct chunk *const *chunks, size_t count,
-                        unsigned parity);
+                        unsigned parity, bool every_row);
 
     /* Survey the cells of `parity` in a tile. */
     struct survey (*survey_tile)(const struct tile *tile, unsigned parity);

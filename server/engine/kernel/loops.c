@@ -1,12 +1,12 @@
 /* One kernel: this file is built once for each instruction set, which KERNEL names.
  *
- * In a tile, a lane is a row, so the cells beside a cell are a shift away and those above and
- * below it a slide of lanes. In a patch, a vector is part of one row, so the cells beside are an
+ * chunks.h steps tiles. In a patch, a vector is part of one row, so the cells beside a cell are an
  * unaligned load away, and the loop walks down with the last rows in registers.
  *
  * Each loop is a template over the kind of circuit, which BY_KIND expands. */
 #include "base/macros.h"
 #include "engine/kernel.h"
+#include "engine/kernel/chunks.h"
 #include "engine/kernel/evolve.h"
 #include "engine/tiles/chunk.h"
 
@@ -17,112 +17,15 @@ enum { VECTOR_BITS = VECTOR_BYTES * 8 };
      : (circuit)->kind == CIRCUIT_COUNTS ? loop(CIRCUIT_COUNTS, (circuit), __VA_ARGS__) \
                                          : loop(CIRCUIT_TABLE, (circuit), __VA_ARGS__))
 
-#define SLIDE_TRIO(first, second, n)                                                               \
-    ((struct trio){SLIDE((first).low, (second).low, n), SLIDE((first).centre, (second).centre, n), \
-                   SLIDE((first).high, (second).high, n)})
-
 /* Tiles */
 
-/* The trios of a vector of rows. They reach into the tile beside: from even cells the one to the
- * east, and from odd cells the one to the west. */
-INLINE struct trio staggered_trio(enum circuit_kind kind, unsigned parity, vector own,
-                                  vector beside)
-{
-    if (parity == 0) {
-        return trio_of(kind, own, shift_down(own, beside, 1), shift_down(own, beside, 2));
-    }
-    return trio_of(kind, shift_up(own, beside, 2), shift_up(own, beside, 1), own);
-}
-
-/* The squares of a tile, from trios of one vector more: the extra one last if `parity` is even,
- * else first. */
-INLINE void stack_trios(unsigned parity, const struct trio rows[TILE_VECTORS + 1],
-                        struct square squares[TILE_VECTORS])
-{
-    UNROLLED
-    for (int i = 0; i < TILE_VECTORS; i++) {
-        if (parity == 0) {
-            squares[i] = (struct square){rows[i], SLIDE_TRIO(rows[i], rows[i + 1], 1),
-                                         SLIDE_TRIO(rows[i], rows[i + 1], 2)};
-        } else {
-            squares[i] = (struct square){SLIDE_TRIO(rows[i], rows[i + 1], LANES - 2),
-                                         SLIDE_TRIO(rows[i], rows[i + 1], LANES - 1), rows[i + 1]};
-        }
-    }
-}
-
-INLINE vector tile_vector(const struct tile *tile, unsigned parity, size_t index)
-{
-    return load(&tile->rows[parity][index * LANES]);
-}
-
-INLINE void read_tile(enum circuit_kind kind, unsigned parity, struct tile *const *slot,
-                      struct square squares[TILE_VECTORS])
-{
-    ptrdiff_t toward = parity == 0 ? 1 : -1;
-    struct trio rows[TILE_VECTORS + 1];
-    UNROLLED
-    for (size_t i = 0; i < TILE_VECTORS; i++) {
-        rows[i + parity] = staggered_trio(kind, parity, tile_vector(slot[0], parity, i),
-                                          tile_vector(slot[toward], parity, i));
-    }
-    size_t nearest = parity == 0 ? 0 : TILE_VECTORS - 1;
-    rows[parity == 0 ? TILE_VECTORS : 0] =
-        staggered_trio(kind, parity, tile_vector(slot[toward * SLOT_STRIDE], parity, nearest),
-                       tile_vector(slot[toward * (SLOT_STRIDE + 1)], parity, nearest));
-    stack_trios(parity, rows, squares);
-}
-
-/* Store a tile's cells of `parity`, and note how they changed as bit `index` of `changes`. */
-INLINE void write_tile(unsigned parity, struct tile *tile, const vector next[TILE_VECTORS],
-                       unsigned index, struct changes *changes)
-{
-    size_t end = parity == 0 ? 0 : TILE_VECTORS - 1;
-    vector end_change = next[end] ^ tile_vector(tile, parity, end);
-    vector change = end_change;
-    UNROLLED
-    for (size_t i = 0; i < TILE_VECTORS; i++) {
-        change = i == end ? change : or_xor(change, next[i], tile_vector(tile, parity, i));
-        store(&tile->rows[parity][i * LANES], next[i]);
-    }
-    vector side = splat(shared_columns(parity));
-    vector ends = {0};
-    ends[parity == 0 ? 0 : LANES - 1] = ends[parity == 0 ? 1 : LANES - 2] = UINT32_MAX;
-    changes->any |= (uint64_t)meets(change, change) << index;
-    changes->side |= (uint64_t)meets(change, side) << index;
-    changes->end |= (uint64_t)meets(end_change, ends) << index;
-    changes->corner |= (uint64_t)meets(end_change, ends & side) << index;
-}
-
-INLINE void step_chunks_of(enum circuit_kind kind, const struct circuit *circuit,
-                           struct chunk *const *chunks, size_t count, unsigned parity)
-{
-    struct evolver evolver;
-    evolver_init(&evolver, kind, circuit);
-    for (size_t i = 0; i < count; i++) {
-        struct chunk *chunk = chunks[i];
-        struct changes changes = chunk->changed[parity ^ 1];
-        for (uint64_t due = chunk->due; due != 0; due &= due - 1) {
-            unsigned index = (unsigned)__builtin_ctzll(due);
-            struct tile *const *slot = &chunk->slots[slot_of(index)];
-            struct square squares[TILE_VECTORS];
-            vector next[TILE_VECTORS];
-            read_tile(kind, parity, slot, squares);
-            evolve(&evolver, kind, TILE_VECTORS, squares, next);
-            write_tile(parity ^ 1, *slot, next, index, &changes);
-        }
-        chunk->changed[parity ^ 1] = changes;
-        chunk->due = 0;
-    }
-}
-
 static void step_chunks(const struct circuit *circuit, struct chunk *const *chunks, size_t count,
-                        unsigned parity)
+                        unsigned parity, bool every_row)
 {
     if (parity == 0) {
-        BY_KIND(step_chunks_of, circuit, chunks, count, 0);
+        step_chunks_from(0, circuit, chunks, count, every_row);
     } else {
-        BY_KIND(step_chunks_of, circuit, chunks, count, 1);
+        step_chunks_from(1, circuit, chunks, count, every_row);
     }
 }
 

@@ -103,7 +103,7 @@ INLINE unsigned lanes_set(vector a)
 #if defined(__AVX512F__)
     return _mm512_test_epi32_mask((__m512i)a, (__m512i)a);
 #elif defined(__AVX2__)
-    return (unsigned)_mm256_movemask_ps((__m256)(a != 0));
+    return (unsigned)_mm256_movemask_ps((__m256)(a == 0)) ^ 0xFF;
 #else
     word_vector bits = (word_vector)((vector)(a != 0) & (vector){1, 2, 4, 8});
     uint64_t halves = bits[0] | bits[1];
@@ -133,6 +133,12 @@ INLINE struct sum add3(vector a, vector b, vector c)
 INLINE vector xor_and(vector a, vector b, vector c)
 {
     return LOGIC_OR_ELSE(0x78, a, b, c, a ^ (b & c));
+}
+
+/* A polynomial of four terms in two variables. */
+INLINE vector bilinear(const vector terms[4], vector x, vector y)
+{
+    return xor_and(xor_and(terms[0], terms[1], x), xor_and(terms[2], terms[3], x), y);
 }
 
 INLINE vector or_xor(vector a, vector b, vector c)

@@ -37,6 +37,7 @@ static void paint_tile(struct tiles *tiles, struct chunk *chunk, unsigned index,
     /* These cells no longer follow from the others, so they must be computed again in turn. */
     chunk->changed[parity ^ 1].any |= bit;
     chunk->stale[parity] |= bit;
+    doubt_changed_rows(tiles);
     enlist(tiles, LIST_CHANGED_EVEN, chunk);
     enlist(tiles, LIST_CHANGED_ODD, chunk);
     enlist(tiles, LIST_STALE, chunk);

@@ -83,6 +83,7 @@ static bool wake_batch(struct tiles *tiles, size_t *work, struct error *err)
 struct batch {
     const struct circuit *circuit;
     unsigned parity;
+    bool every_row;
     size_t count;
     struct chunk *chunks[BATCH_CHUNKS];
 };
@@ -93,7 +94,7 @@ static void compute_part(void *argument, size_t part)
     size_t first = batch->count * part / SPREAD_PARTS;
     size_t end = batch->count * (part + 1) / SPREAD_PARTS;
     batch->circuit->kernel->step_chunks(batch->circuit, batch->chunks + first, end - first,
-                                        batch->parity);
+                                        batch->parity, batch->every_row);
 }
 
 /* Without the instruction, the compiler's own is a call. */
@@ -132,10 +133,12 @@ static bool compute_batch(struct tiles *tiles, const struct slice *slice, size_t
     if (due * circuit->cost >= SPREAD_WORK) {
         batch.circuit = circuit;
         batch.parity = tiles->parity;
+        batch.every_row = tiles->unsure > 0;
         batch.count = count;
         slice_spread(slice, compute_part, &batch, SPREAD_PARTS);
     } else if (count > 0) {
-        circuit->kernel->step_chunks(circuit, batch.chunks, count, tiles->parity);
+        circuit->kernel->step_chunks(circuit, batch.chunks, count, tiles->parity,
+                                     tiles->unsure > 0);
     }
     tiles->computed += due;
     *work += due * circuit->cost;
@@ -162,6 +165,7 @@ static bool finish_generation(struct tiles *tiles, int64_t *generations, struct 
     }
     tiles->parity = written;
     tiles->unswept++;
+    tiles->unsure -= tiles->unsure > 0;
     --*generations;
     return true;
 }

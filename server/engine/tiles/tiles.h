@@ -23,6 +23,7 @@ struct tiles {
     struct budget *budget;
     unsigned parity;   /* Of the present cells. */
     unsigned unswept;  /* Generations and edits since empty tiles were freed. */
+    unsigned unsure;   /* Generations for which the tiles' `changed_rows` may miss a change. */
     uint64_t computed; /* Tiles, over all generations. */
     struct chunk *lists[CHUNK_LISTS];
 
@@ -45,6 +46,13 @@ struct tiles {
 static inline struct tiles *tiles_of(struct backend *backend)
 {
     return CONTAINER_OF(backend, struct tiles, backend);
+}
+
+/* Cells were edited, or a tile was freed with its `changed_rows`. Those tell the whole truth again
+ * once both parities have been computed without their help. */
+static inline void doubt_changed_rows(struct tiles *tiles)
+{
+    tiles->unsure = 2;
 }
 
 /* Put a chunk on a list, unless it is there. */

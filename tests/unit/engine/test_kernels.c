@@ -194,32 +194,64 @@ static void act(struct trial *trial)
     }
 }
 
-static void run_trial(const struct rule *rule, struct box area, struct box soup, uint64_t seed)
+static void start_trial(struct trial *trial, const struct rule *rule, struct box soup)
 {
     struct error err;
-    struct trial trial = {.random = seed, .area = area, .naive = naive_new(rule)};
-    for (; kernel_ranked(trial.count) != NULL; trial.count++) {
-        trial.boards[trial.count] =
-            board_new_with_kernel(rule, kernel_ranked(trial.count), NULL, &err);
-        REQUIRE(trial.boards[trial.count] != NULL, &err);
+    trial->naive = naive_new(rule);
+    for (; kernel_ranked(trial->count) != NULL; trial->count++) {
+        trial->boards[trial->count] =
+            board_new_with_kernel(rule, kernel_ranked(trial->count), NULL, &err);
+        REQUIRE(trial->boards[trial->count] != NULL, &err);
     }
-    load(&trial, sample_soup(soup, 0.4, seed));
+    load(trial, sample_soup(soup, 0.4, trial->random));
+}
+
+static void end_trial(struct trial *trial)
+{
+    check_all(trial);
+    for (size_t i = 0; i < trial->count; i++) {
+        board_free(trial->boards[i]);
+    }
+    naive_free(trial->naive);
+}
+
+static void run_trial(const struct rule *rule, struct box area, struct box soup, uint64_t seed)
+{
+    struct trial trial = {.random = seed, .area = area};
+    start_trial(&trial, rule, soup);
     for (int i = 0; i < ACTIONS; i++) {
         act(&trial);
         if (random_between(&trial.random, 0, 5) == 0) {
             check_all(&trial);
         }
     }
-    check_all(&trial);
-    for (size_t i = 0; i < trial.count; i++) {
-        board_free(trial.boards[i]);
+    end_trial(&trial);
+}
+
+/* Each symmetry class gives birth with a chance of 1 in `rarity`, and survival with 1 in 2. */
+static struct rule isotropic_rule(uint64_t *random, int64_t rarity)
+{
+    bool alive[2][SYMMETRY_CLASSES] = {0};
+    for (size_t i = 0; i < SYMMETRY_CLASSES; i++) {
+        alive[0][i] = i > 0 && random_between(random, 1, rarity) == 1;
+        alive[1][i] = random_between(random, 0, 1) == 1;
     }
-    naive_free(trial.naive);
+    struct rule rule = rule_from_counts(0, 0);
+    for (unsigned cells = 0; cells < NEIGHBOURHOODS; cells++) {
+        for (size_t state = 0; state < 2; state++) {
+            rule.table[state][cells / 64] |= (uint64_t)alive[state][symmetry_class_of(cells)]
+                                             << cells % 64;
+        }
+    }
+    return rule;
 }
 
 static struct rule rule_of_kind(uint64_t *random, int round)
 {
     static const char *const quiet[] = {"B3/S23", "B36/S23", "B3/S2-i34q", "B3/S23"};
+    if (round % 8 == 5) {
+        return isotropic_rule(random, 2);
+    }
     return round % 2 == 0 ? sample_rule(quiet[round / 2 % 4])
                           : sample_random_rule(random, round % 4 == 1);
 }
@@ -238,6 +270,25 @@ static void test_the_plane_matches_the_naive_engine(void **state)
                            random_between(&random, 1, 40), random_between(&random, 1, 40)};
         run_trial(&rule, (struct box){corner.x - 20, corner.y - 20, 40, 40}, soup,
                   random_next(&random));
+    }
+}
+
+/* Under a table, rows sleep on their own, but only some generations after the last edit. */
+static void test_settling_soups_under_tables_match_the_naive_engine(void **state)
+{
+    (void)state;
+    uint64_t random = 5;
+    for (int round = 0; round < 12; round++) {
+        struct rule rule = round % 2 == 0 ? sample_rule(round % 4 == 0 ? "B2-a/S12" : "B3/S2-i34q")
+                                          : isotropic_rule(&random, 6);
+        struct trial trial = {.random = random_next(&random), .area = {98, 98, 60, 60}};
+        start_trial(&trial, &rule, trial.area);
+        for (int i = 0; i < 8; i++) {
+            step(&trial, random_between(&trial.random, 3, 12));
+            check_all(&trial);
+            paint(&trial, random_box(&trial, 4));
+        }
+        end_trial(&trial);
     }
 }
 
@@ -318,6 +369,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_the_plane_matches_the_naive_engine),
+        cmocka_unit_test(test_settling_soups_under_tables_match_the_naive_engine),
         cmocka_unit_test(test_small_grids_match_the_naive_engine),
         cmocka_unit_test(test_grids_at_the_edges_of_words_and_patches_match_the_naive_engine),
         cmocka_unit_test(test_a_leap_matches_the_naive_engine),
