@@ -12,15 +12,23 @@ enum {
     GENERATION_WORK = 2,
 };
 
+/* Built once for each parity, which makes its lists and fields constants. */
+#define BY_PARITY static inline __attribute__((always_inline))
+
+static inline void make_due(struct tiles *tiles, struct chunk *chunk, uint64_t set)
+{
+    if (set != 0) {
+        chunk->due |= set;
+        enlist(tiles, LIST_DUE, chunk);
+    }
+}
+
 /* Make tiles due in the chunk that lies (dx, dy) chunks from `chunk`. */
 static inline bool wake(struct tiles *tiles, struct chunk *chunk, int64_t dx, int64_t dy,
                         uint64_t set, struct error *err)
 {
-    if (set == 0) {
-        return true;
-    }
     struct chunk *target = chunk->around[1 + dy][1 + dx];
-    if (target == NULL) {
+    if (set != 0 && target == NULL) {
         struct point origin = {chunk->origin.x + dx * CHUNK_SIDE,
                                chunk->origin.y + dy * CHUNK_SIDE};
         target = chunk_add(tiles, origin, err);
@@ -28,41 +36,44 @@ static inline bool wake(struct tiles *tiles, struct chunk *chunk, int64_t dx, in
             return false;
         }
     }
-    target->due |= set;
-    enlist(tiles, LIST_DUE, target);
+    make_due(tiles, target, set);
     return true;
 }
 
 /* Even cells are read from the west and the north. A change in a corner wakes the tile above the
- * one beside, so it moves sideways first and then joins those that move up. */
-static bool wake_from_even(struct tiles *tiles, struct chunk *chunk, struct error *err)
+ * one beside, so it moves sideways first and then joins those that move up. Most changes stay
+ * inside their chunk. */
+BY_PARITY bool wake_from_even(struct tiles *tiles, struct chunk *chunk, struct error *err)
 {
     struct changes changed = chunk->changed[0];
     uint64_t up = changed.end | (changed.corner & ~LEFT_TILES) >> 1;
+    make_due(tiles, chunk, changed.any | (changed.side & ~LEFT_TILES) >> 1 | up >> 8);
+    if (((changed.side & LEFT_TILES) | (changed.end & TOP_TILES)) == 0) {
+        return true;
+    }
     uint64_t west_up = (changed.corner & LEFT_TILES) << 7;
-    uint64_t own = changed.any | (changed.side & ~LEFT_TILES) >> 1 | up >> 8;
     uint64_t west = (changed.side & LEFT_TILES) << 7 | west_up >> 8;
-    return wake(tiles, chunk, 0, 0, own, err) && wake(tiles, chunk, -1, 0, west, err) &&
-           wake(tiles, chunk, 0, -1, up << 56, err) &&
+    return wake(tiles, chunk, -1, 0, west, err) && wake(tiles, chunk, 0, -1, up << 56, err) &&
            wake(tiles, chunk, -1, -1, west_up << 56, err);
 }
 
 /* The mirror image: odd cells are read from the east and the south. */
-static bool wake_from_odd(struct tiles *tiles, struct chunk *chunk, struct error *err)
+BY_PARITY bool wake_from_odd(struct tiles *tiles, struct chunk *chunk, struct error *err)
 {
     struct changes changed = chunk->changed[1];
     uint64_t down = changed.end | (changed.corner & ~RIGHT_TILES) << 1;
+    make_due(tiles, chunk, changed.any | (changed.side & ~RIGHT_TILES) << 1 | down << 8);
+    if (((changed.side & RIGHT_TILES) | (changed.end & BOTTOM_TILES)) == 0) {
+        return true;
+    }
     uint64_t east_down = (changed.corner & RIGHT_TILES) >> 7;
-    uint64_t own = changed.any | (changed.side & ~RIGHT_TILES) << 1 | down << 8;
     uint64_t east = (changed.side & RIGHT_TILES) >> 7 | east_down << 8;
-    return wake(tiles, chunk, 0, 0, own, err) && wake(tiles, chunk, 1, 0, east, err) &&
-           wake(tiles, chunk, 0, 1, down >> 56, err) &&
+    return wake(tiles, chunk, 1, 0, east, err) && wake(tiles, chunk, 0, 1, down >> 56, err) &&
            wake(tiles, chunk, 1, 1, east_down >> 56, err);
 }
 
-static bool wake_batch(struct tiles *tiles, size_t *work, struct error *err)
+BY_PARITY bool wake_batch(struct tiles *tiles, unsigned parity, size_t *work, struct error *err)
 {
-    unsigned parity = tiles->parity;
     enum chunk_list list = list_of_changes(parity);
     size_t count = 0;
     for (; count < BATCH_CHUNKS && tiles->lists[list] != NULL; count++) {
@@ -105,17 +116,17 @@ static size_t tiles_in(uint64_t set)
     return ((set + (set >> 4)) & 0x0F0F0F0F0F0F0F0F) * LEFT_TILES >> 56;
 }
 
-static bool compute_batch(struct tiles *tiles, const struct slice *slice, size_t *work,
-                          struct error *err)
+BY_PARITY bool compute_batch(struct tiles *tiles, unsigned parity, const struct slice *slice,
+                             size_t *work, struct error *err)
 {
     const struct circuit *circuit = tiles->circuit;
-    unsigned written = tiles->parity ^ 1;
+    unsigned written = parity ^ 1;
+    size_t cost = circuit->cost;
     struct batch batch;
     size_t count = 0;
     size_t due = 0;
     bool ok = true;
-    while (count < BATCH_CHUNKS && due * circuit->cost < BATCH_WORK &&
-           tiles->lists[LIST_DUE] != NULL) {
+    while (count < BATCH_CHUNKS && due * cost < BATCH_WORK && tiles->lists[LIST_DUE] != NULL) {
         struct chunk *chunk = tiles->lists[LIST_DUE];
         if ((chunk->due & ~chunk->present) != 0) {
             *work += tiles_in(chunk->due & ~chunk->present) * 8;
@@ -130,18 +141,17 @@ static bool compute_batch(struct tiles *tiles, const struct slice *slice, size_t
         enlist(tiles, LIST_STALE, chunk);
         enlist(tiles, list_of_changes(written), chunk);
     }
-    if (due * circuit->cost >= SPREAD_WORK) {
+    if (due * cost >= SPREAD_WORK) {
         batch.circuit = circuit;
-        batch.parity = tiles->parity;
+        batch.parity = parity;
         batch.every_row = tiles->unsure > 0;
         batch.count = count;
         slice_spread(slice, compute_part, &batch, SPREAD_PARTS);
     } else if (count > 0) {
-        circuit->kernel->step_chunks(circuit, batch.chunks, count, tiles->parity,
-                                     tiles->unsure > 0);
+        circuit->kernel->step_chunks(circuit, batch.chunks, count, parity, tiles->unsure > 0);
     }
     tiles->computed += due;
-    *work += due * circuit->cost;
+    *work += due * cost;
     return ok;
 }
 
@@ -170,6 +180,24 @@ static bool finish_generation(struct tiles *tiles, int64_t *generations, struct 
     return true;
 }
 
+/* Do the next small part of a generation. */
+BY_PARITY bool advance(struct tiles *tiles, unsigned parity, int64_t *generations,
+                       const struct slice *slice, size_t *work, struct error *err)
+{
+    if (tiles->unswept >= SWEEP_INTERVAL) {
+        *work += tiles_sweep_some(tiles);
+        return true;
+    }
+    if (tiles->lists[list_of_changes(parity)] != NULL) {
+        return wake_batch(tiles, parity, work, err);
+    }
+    if (tiles->lists[LIST_DUE] != NULL) {
+        return compute_batch(tiles, parity, slice, work, err);
+    }
+    *work += tiles->rim_count > 0 ? tiles->tile_count : GENERATION_WORK;
+    return finish_generation(tiles, generations, err);
+}
+
 enum progress tiles_step(struct backend *backend, int64_t *generations, const struct slice *slice,
                          struct error *err)
 {
@@ -182,17 +210,8 @@ enum progress tiles_step(struct backend *backend, int64_t *generations, const st
             }
             work = 0;
         }
-        bool ok = true;
-        if (tiles->unswept >= SWEEP_INTERVAL) {
-            work += tiles_sweep_some(tiles);
-        } else if (tiles->lists[list_of_changes(tiles->parity)] != NULL) {
-            ok = wake_batch(tiles, &work, err);
-        } else if (tiles->lists[LIST_DUE] != NULL) {
-            ok = compute_batch(tiles, slice, &work, err);
-        } else {
-            ok = finish_generation(tiles, generations, err);
-            work += tiles->rim_count > 0 ? tiles->tile_count : GENERATION_WORK;
-        }
+        bool ok = tiles->parity == 0 ? advance(tiles, 0, generations, slice, &work, err)
+                                     : advance(tiles, 1, generations, slice, &work, err);
         if (!ok) {
             tiles_shrink(backend);
             return PROGRESS_FAILED;
