@@ -11,21 +11,15 @@
     ((struct trio){SLIDE((first).low, (second).low, n), SLIDE((first).centre, (second).centre, n), \
                    SLIDE((first).high, (second).high, n)})
 
-/* The squares of a tile, from trios of one vector more: the extra one last if `parity` is even,
- * else first. */
-INLINE void stack_trios(unsigned parity, const struct trio rows[TILE_VECTORS + 1],
-                        struct square squares[TILE_VECTORS])
+/* The squares of a vector of rows, from its trios and those of the vector next to it: the one
+ * after it if `parity` is even, else the one before. */
+INLINE struct square square_from(unsigned parity, struct trio upper, struct trio lower)
 {
-    UNROLLED
-    for (int i = 0; i < TILE_VECTORS; i++) {
-        if (parity == 0) {
-            squares[i] = (struct square){rows[i], SLIDE_TRIO(rows[i], rows[i + 1], 1),
-                                         SLIDE_TRIO(rows[i], rows[i + 1], 2)};
-        } else {
-            squares[i] = (struct square){SLIDE_TRIO(rows[i], rows[i + 1], LANES - 2),
-                                         SLIDE_TRIO(rows[i], rows[i + 1], LANES - 1), rows[i + 1]};
-        }
+    if (parity == 0) {
+        return (struct square){upper, SLIDE_TRIO(upper, lower, 1), SLIDE_TRIO(upper, lower, 2)};
     }
+    return (struct square){SLIDE_TRIO(upper, lower, LANES - 2), SLIDE_TRIO(upper, lower, LANES - 1),
+                           lower};
 }
 
 INLINE vector tile_vector(const struct tile *tile, unsigned parity, size_t index)
@@ -33,21 +27,35 @@ INLINE vector tile_vector(const struct tile *tile, unsigned parity, size_t index
     return load(&tile->rows[parity][index * LANES]);
 }
 
-INLINE void read_tile(enum circuit_kind kind, unsigned parity, struct tile *const *slot,
-                      struct square squares[TILE_VECTORS])
+/* The trios of the `nth` vector of rows that a tile reads. There is one more than it has: the
+ * last is in the tile below if `parity` is even, else the first is in the tile above. */
+INLINE struct trio tile_trio(enum circuit_kind kind, unsigned parity, struct tile *const *slot,
+                             size_t nth)
 {
     ptrdiff_t toward = parity == 0 ? 1 : -1;
-    struct trio rows[TILE_VECTORS + 1];
+    size_t index = nth - parity;
+    slot += index < TILE_VECTORS ? 0 : toward * SLOT_STRIDE;
+    return staggered_trio(kind, parity, tile_vector(slot[0], parity, index % TILE_VECTORS),
+                          tile_vector(slot[toward], parity, index % TILE_VECTORS));
+}
+
+/* The next cells of a tile. Each group of vectors is finished before the next is read, since few
+ * CPUs have the registers for a whole tile. */
+INLINE void next_tile(const struct evolver *evolver, enum circuit_kind kind, unsigned parity,
+                      struct tile *const *slot, vector next[TILE_VECTORS])
+{
+    size_t group = kind == CIRCUIT_TABLE ? TILE_VECTORS : 1;
+    struct square squares[TILE_VECTORS];
+    struct trio upper = tile_trio(kind, parity, slot, 0);
     UNROLLED
     for (size_t i = 0; i < TILE_VECTORS; i++) {
-        rows[i + parity] = staggered_trio(kind, parity, tile_vector(slot[0], parity, i),
-                                          tile_vector(slot[toward], parity, i));
+        struct trio lower = tile_trio(kind, parity, slot, i + 1);
+        squares[i % group] = square_from(parity, upper, lower);
+        upper = lower;
+        if ((i + 1) % group == 0) {
+            evolve(evolver, kind, (int)group, squares, &next[i + 1 - group]);
+        }
     }
-    size_t nearest = parity == 0 ? 0 : TILE_VECTORS - 1;
-    rows[parity == 0 ? TILE_VECTORS : 0] =
-        staggered_trio(kind, parity, tile_vector(slot[toward * SLOT_STRIDE], parity, nearest),
-                       tile_vector(slot[toward * (SLOT_STRIDE + 1)], parity, nearest));
-    stack_trios(parity, rows, squares);
 }
 
 /* Store a tile's cells of `parity`, and note how they changed as bit `index` of `changes`. */
@@ -82,10 +90,8 @@ INLINE void step_chunks_of(enum circuit_kind kind, const struct circuit *circuit
         for (uint64_t due = chunk->due; due != 0; due &= due - 1) {
             unsigned index = (unsigned)__builtin_ctzll(due);
             struct tile *const *slot = &chunk->slots[slot_of(index)];
-            struct square squares[TILE_VECTORS];
             vector next[TILE_VECTORS];
-            read_tile(kind, parity, slot, squares);
-            evolve(&evolver, kind, TILE_VECTORS, squares, next);
+            next_tile(&evolver, kind, parity, slot, next);
             write_tile(parity ^ 1, *slot, next, index, &changes);
         }
         chunk->changed[parity ^ 1] = changes;
@@ -110,13 +116,11 @@ INLINE void note_changes(struct chunk *chunk, unsigned written)
     chunk->due = 0;
 }
 
-INLINE void step_table_tile(const struct table_circuit *table, unsigned parity,
+INLINE void step_table_tile(const struct evolver *evolver, unsigned parity,
                             struct tile *const *slot)
 {
-    struct square squares[TILE_VECTORS];
     vector next[TILE_VECTORS];
-    read_tile(CIRCUIT_TABLE, parity, slot, squares);
-    next_table(table, squares, next);
+    next_tile(evolver, CIRCUIT_TABLE, parity, slot, next);
     uint32_t *rows = slot[0]->rows[parity ^ 1];
     slot[0]->changed_rows[parity ^ 1] = compare_rows(parity ^ 1, next, rows);
     UNROLLED
@@ -125,23 +129,25 @@ INLINE void step_table_tile(const struct table_circuit *table, unsigned parity,
     }
 }
 
-INLINE void step_table_chunks(const struct table_circuit *table, struct chunk *const *chunks,
+INLINE void step_table_chunks(const struct circuit *circuit, struct chunk *const *chunks,
                               size_t count, unsigned parity, bool every_row)
 {
+    struct evolver evolver;
+    evolver_init(&evolver, CIRCUIT_TABLE, circuit);
     struct strip_queue queue = {0};
     for (size_t i = 0; i < count; i++) {
         for (uint64_t due = chunks[i]->due; due != 0; due &= due - 1) {
             struct tile *const *slot = &chunks[i]->slots[slot_of((unsigned)__builtin_ctzll(due))];
             uint32_t strips = strips_due(parity, slot);
             if (!every_row && are_few(strips)) {
-                enqueue(table, &queue, parity, slot, strips);
+                enqueue(&circuit->table, &queue, parity, slot, strips);
             } else {
-                step_table_tile(table, parity, slot);
+                step_table_tile(&evolver, parity, slot);
             }
         }
     }
     if (queue.count > 0) {
-        flush(table, &queue, parity);
+        flush(&circuit->table, &queue, parity);
     }
     for (size_t i = 0; i < count; i++) {
         note_changes(chunks[i], parity ^ 1);
@@ -156,7 +162,7 @@ INLINE void step_chunks_from(unsigned parity, const struct circuit *circuit,
     } else if (circuit->kind == CIRCUIT_COUNTS) {
         step_chunks_of(CIRCUIT_COUNTS, circuit, chunks, count, parity);
     } else {
-        step_table_chunks(&circuit->table, chunks, count, parity, every_row);
+        step_table_chunks(circuit, chunks, count, parity, every_row);
     }
 }
 

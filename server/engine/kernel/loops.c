@@ -10,7 +10,7 @@
 #include "engine/kernel/evolve.h"
 #include "engine/tiles/chunk.h"
 
-enum { VECTOR_BITS = VECTOR_BYTES * 8 };
+enum { VECTOR_BITS = VECTOR_BYTES * 8, PATCH_COLUMNS = PATCH_WIDTH / VECTOR_BITS };
 
 #define BY_KIND(loop, circuit, ...)                                                     \
     ((circuit)->kind == CIRCUIT_LIFE     ? loop(CIRCUIT_LIFE, (circuit), __VA_ARGS__)   \
@@ -101,7 +101,10 @@ INLINE void leap_of(enum circuit_kind kind, const struct circuit *circuit,
         }
         rows[TILE_VECTORS] = rows[TILE_VECTORS - 1];
         struct square squares[TILE_VECTORS];
-        stack_trios(0, rows, squares);
+        UNROLLED
+        for (int i = 0; i < TILE_VECTORS; i++) {
+            squares[i] = square_from(0, rows[i], rows[i + 1]);
+        }
         evolve(&evolver, kind, TILE_VECTORS, squares, cells);
     }
     uint16_t middles[TILE_SIDE];
@@ -139,43 +142,76 @@ INLINE vector width_mask(int width)
     return (vector)(lanes < full) | ((vector)(lanes == full) & ((1U << width % 32) - 1));
 }
 
-/* Compute a column of a patch, one vector wide, and return the OR of its rows' changes. A `whole`
- * patch is of full size, and needs no mask. */
-INLINE vector step_column(const struct evolver *evolver, enum circuit_kind kind, bool whole,
-                          const uint64_t *from, uint64_t *to, struct patch patch, vector mask)
+/* A walk down a column of a patch, one vector wide. */
+struct walk {
+    const uint64_t *from;
+    uint64_t *to;
+    ptrdiff_t stride;
+    ptrdiff_t ahead; /* From a row to one of the next band that is worth fetching. */
+    struct trio above, level;
+    vector mask;
+    vector change; /* The OR of the rows' changes. */
+};
+
+INLINE int rows_per_group(enum circuit_kind kind)
 {
-    int group = kind == CIRCUIT_TABLE ? TILE_VECTORS : 2;
-    struct trio above = row_trio(kind, from - patch.stride);
-    struct trio level = row_trio(kind, from);
-    vector change = splat(0);
-    int height = whole ? PATCH_HEIGHT : patch.height;
-    _Pragma("GCC unroll 2") for (int row = 0; row < height; row += group)
-    {
-        struct square squares[TILE_VECTORS];
-        vector next[TILE_VECTORS];
-        UNROLLED
-        for (int i = 0; i < group; i++) {
-            from += patch.stride;
-            /* The CPU does not foresee a walk down columns, so fetch the next band meanwhile. */
-            __builtin_prefetch(from + PATCH_HEIGHT * patch.stride, 0, 2);
-            __builtin_prefetch(to + (PATCH_HEIGHT + i) * patch.stride, 0, 2);
-            squares[i] = (struct square){above, level, row_trio(kind, from)};
-            above = level;
-            level = squares[i].below;
+    return kind == CIRCUIT_TABLE ? TILE_VECTORS : 2;
+}
+
+/* Compute a group of rows, and store those among the first `rows`. A `whole` patch is of full
+ * size, and needs no mask. */
+INLINE void step_rows(const struct evolver *evolver, enum circuit_kind kind, bool whole,
+                      struct walk *walk, int rows)
+{
+    int group = rows_per_group(kind);
+    struct square squares[TILE_VECTORS];
+    vector next[TILE_VECTORS];
+    UNROLLED
+    for (int i = 0; i < group; i++) {
+        walk->from += walk->stride;
+        /* The CPU does not foresee a walk down columns, so fetch the next band meanwhile. */
+        if (i % PATCH_COLUMNS == 0) {
+            __builtin_prefetch(walk->from + walk->ahead, 0, 2);
+            __builtin_prefetch(walk->to + i * walk->stride + walk->ahead, 0, 2);
         }
-        evolve(evolver, kind, group, squares, next);
-        UNROLLED
-        for (int i = 0; i < group; i++) {
-            if (whole || row + i < patch.height) {
-                vector old = load(to);
-                vector cells = whole ? next[i] : choose(old, next[i], mask);
-                change = or_xor(change, cells, old);
-                store(to, cells);
-                to += patch.stride;
-            }
+        squares[i] = (struct square){walk->above, walk->level, row_trio(kind, walk->from)};
+        walk->above = walk->level;
+        walk->level = squares[i].below;
+    }
+    evolve(evolver, kind, group, squares, next);
+    UNROLLED
+    for (int i = 0; i < group; i++) {
+        if (whole || i < rows) {
+            vector old = load(walk->to);
+            vector cells = whole ? next[i] : choose(old, next[i], walk->mask);
+            walk->change = or_xor(walk->change, cells, old);
+            store(walk->to, cells);
+            walk->to += walk->stride;
         }
     }
-    return change;
+}
+
+/* Compute the column at `x`, and return the OR of its rows' changes. A row of a patch is one cache
+ * line, so the columns take turns to fetch them. */
+INLINE vector step_column(const struct evolver *evolver, enum circuit_kind kind, bool whole,
+                          const uint64_t *from, uint64_t *to, struct patch patch, int x)
+{
+    struct walk walk = {.from = from,
+                        .stride = patch.stride,
+                        .ahead = (PATCH_HEIGHT + x / VECTOR_BITS) * patch.stride,
+                        .above = row_trio(kind, from - patch.stride),
+                        .level = row_trio(kind, from),
+                        .mask = width_mask(patch.width - x)};
+    walk.to = to;
+    /* Two groups a round spare the moves between registers, which only B3/S23 would notice. */
+    bool twice = whole && kind == CIRCUIT_LIFE;
+    for (int rows = patch.height; rows > 0; rows -= rows_per_group(kind) << twice) {
+        step_rows(evolver, kind, whole, &walk, rows);
+        if (twice) {
+            step_rows(evolver, kind, whole, &walk, rows);
+        }
+    }
+    return walk.change;
 }
 
 INLINE unsigned step_patch_of(enum circuit_kind kind, const struct circuit *circuit, bool whole,
@@ -185,11 +221,10 @@ INLINE unsigned step_patch_of(enum circuit_kind kind, const struct circuit *circ
     evolver_init(&evolver, kind, circuit);
     unsigned changed = 0;
     for (int x = 0; x < patch.width; x += VECTOR_BITS, from += VECTOR_WORDS, to += VECTOR_WORDS) {
-        vector mask = width_mask(patch.width - x);
         const uint64_t *last = to + (patch.height - 1) * patch.stride;
         vector top = load(to);
         vector bottom = load(last);
-        vector change = step_column(&evolver, kind, whole, from, to, patch, mask);
+        vector change = step_column(&evolver, kind, whole, from, to, patch, x);
         bool left = x == 0 && ((word_vector)change)[0] & 1;
         bool right =
             x + VECTOR_BITS == PATCH_WIDTH && ((word_vector)change)[VECTOR_WORDS - 1] >> 63;

@@ -80,10 +80,19 @@ INLINE void gather(unsigned parity, struct tile *const *slot, unsigned row, unio
     }
 }
 
-INLINE struct trio queued_trio(const struct strip_queue *queue, unsigned parity, int row, int i)
+INLINE void read_queue(const struct strip_queue *queue, unsigned parity,
+                       struct square squares[TILE_VECTORS])
 {
-    return staggered_trio(CIRCUIT_TABLE, parity, queue->own[row].vectors[i],
-                          queue->beside[row].vectors[i]);
+    UNROLLED
+    for (int i = 0; i < TILE_VECTORS; i++) {
+        struct trio rows[3];
+        UNROLLED
+        for (int row = 0; row < 3; row++) {
+            rows[row] = staggered_trio(CIRCUIT_TABLE, parity, queue->own[row].vectors[i],
+                                       queue->beside[row].vectors[i]);
+        }
+        squares[i] = (struct square){rows[0], rows[1], rows[2]};
+    }
 }
 
 /* How the rows of a tile's worth of cells of `parity` differ from those at `old`. */
@@ -101,13 +110,13 @@ INLINE struct changed_rows compare_rows(unsigned parity, const vector next[TILE_
 }
 
 /* Compute the strips in the queue, and put each in its tile. */
-INLINE void flush(const struct table_circuit *table, struct strip_queue *queue, unsigned parity)
+OUTLINE void flush(const struct table_circuit *table, struct strip_queue *queue, unsigned parity)
 {
     struct square squares[TILE_VECTORS];
-    for (int i = 0; i < TILE_VECTORS; i++) {
-        squares[i] =
-            (struct square){queued_trio(queue, parity, 0, i), queued_trio(queue, parity, 1, i),
-                            queued_trio(queue, parity, 2, i)};
+    if (parity == 0) {
+        read_queue(queue, 0, squares);
+    } else {
+        read_queue(queue, 1, squares);
     }
     union strips next;
     next_table(table, squares, next.vectors);

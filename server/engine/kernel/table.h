@@ -10,10 +10,15 @@ struct value {
 
 INLINE void swap_where(vector where, vector *a, vector *b)
 {
-    vector flips = (*a ^ *b) & where;
     vector was_a = *a;
-    *a = HAS_LOGIC ? choose(was_a, *b, where) : was_a ^ flips;
-    *b = HAS_LOGIC ? choose(*b, was_a, where) : *b ^ flips;
+    if (HAS_LOGIC) {
+        *a = choose(was_a, *b, where);
+        *b = choose(*b, was_a, where);
+    } else {
+        vector flips = (was_a ^ *b) & where;
+        *a ^= flips;
+        *b ^= flips;
+    }
 }
 
 /* Swap the cells where only the second is alive, and return those. */
@@ -45,8 +50,10 @@ INLINE void fold(struct square *square)
 INLINE const vector *value_at(const struct value *values, uint16_t offset)
 {
     const vector *value = (const vector *)((const char *)values + offset);
-    /* Keep the sum in a register: an operand with an index takes Intel's cores twice the work. */
-    __asm__("" : "+r"(value));
+    /* Keep the sum in a register: on Intel's cores, an AVX2 operand with an index costs double. */
+    if (!HAS_LOGIC) {
+        __asm__("" : "+r"(value));
+    }
     return value;
 }
 
@@ -89,7 +96,7 @@ INLINE void sum_outer(const struct table_circuit *table, const struct value *val
 {
     vector parts[TILE_VECTORS][4];
     UNROLLED
-    for (int part = 0; part < 4; part++) {
+    for (size_t part = 0; part < 4; part++) {
         const uint16_t *terms = &table->outer[4 * part];
         const vector *found[4] = {value_at(values, terms[0]), value_at(values, terms[1]),
                                   value_at(values, terms[2]), value_at(values, terms[3])};
@@ -123,10 +130,16 @@ INLINE void sum_folded(const struct table_circuit *table, const struct value *va
     }
 }
 
-/* It may spoil the squares. It is long enough to be worth a call, so it is compiled only once. */
-static __attribute__((noinline)) void next_table(const struct table_circuit *table,
-                                                 struct square *restrict squares,
-                                                 vector *restrict next)
+/* Only AVX-512 has the registers to gain from inlining a table. Elsewhere it is compiled once. */
+#ifdef LOGIC
+#define INLINE_IF_ROOMY INLINE
+#else
+#define INLINE_IF_ROOMY OUTLINE
+#endif
+
+/* It may spoil the squares. */
+INLINE_IF_ROOMY void next_table(const struct table_circuit *table, struct square *restrict squares,
+                                vector *restrict next)
 {
     struct value values[PAIR_FUNCTIONS + OUTER_TERMS];
     UNROLLED

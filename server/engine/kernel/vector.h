@@ -13,6 +13,7 @@
 
 /* The loops are templates: their constant arguments must fold, and their arrays be registers. */
 #define INLINE static inline __attribute__((always_inline))
+#define OUTLINE static __attribute__((noinline)) /* Compiled once, however many call it. */
 #define UNROLLED _Pragma("GCC unroll 16")
 
 #if defined(__AVX512F__)
