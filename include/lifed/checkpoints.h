@@ -27,6 +27,11 @@ void checkpoints_offer(struct checkpoints *checkpoints, const struct journal *jo
 const struct checkpoint *checkpoints_best(const struct checkpoints *checkpoints,
                                           const struct journal *journal, int64_t from, int64_t to);
 
+/* What playing to a checkpoint would cost from the position `from`, or from the beginning if that
+ * is not on the way. */
+uint64_t checkpoints_work_ns(const struct checkpoints *checkpoints, const struct journal *journal,
+                             struct position from, const struct checkpoint *to);
+
 size_t checkpoints_bytes(const struct checkpoints *checkpoints);
 
 #endif

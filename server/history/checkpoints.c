@@ -92,6 +92,22 @@ const struct checkpoint *checkpoints_best(const struct checkpoints *checkpoints,
     return NULL;
 }
 
+uint64_t checkpoints_work_ns(const struct checkpoints *checkpoints, const struct journal *journal,
+                             struct position from, const struct checkpoint *to)
+{
+    size_t steps = 0;
+    size_t end = rank(checkpoints, to->position.generation, to->position.revision);
+    size_t first = rank(checkpoints, from.generation, from.revision);
+    if (from.generation > to->position.generation || !timeline_locate(journal, from, &steps)) {
+        first = 0;
+    }
+    uint64_t work_ns = 0;
+    for (size_t i = first; i < end; i++) {
+        work_ns += is_on(journal, &checkpoints->items[i]) ? checkpoints->items[i].gap_ns : 0;
+    }
+    return work_ns;
+}
+
 static size_t least_missed(const struct checkpoints *checkpoints, size_t present)
 {
     double present_ns = 0;

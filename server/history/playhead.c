@@ -21,7 +21,7 @@ enum {
     SAVE_NS_PER_BYTE = 8, /* What a save costs, until one is measured. */
 };
 
-#define CHECKPOINT_INTERVAL_NS (10 * NS_PER_MS)
+#define CHECKPOINT_INTERVAL_NS (15 * NS_PER_MS)
 
 /* Measured work understates the way back where HashLife recalled what a fresh start must compute.
  * So a seek that is not a far jump also stops for a checkpoint every so many generations, unless

@@ -4,6 +4,9 @@
 #include "session/records.h"
 #include "session/watchers.h"
 
+/* A snapshot is stored when it would spare a restart this much replaying. */
+#define SNAPSHOT_WORTH_NS (200 * NS_PER_MS)
+
 /* After a write with a snapshot has failed, smaller ones without it may still fit the disk. */
 #define SNAPSHOT_PAUSE_NS (60 * NS_PER_S)
 
@@ -56,25 +59,17 @@ void commit_include(struct session *session, struct command *command)
     }
 }
 
-/* A snapshot only saves time, so one that cannot be had is left out. While the board plays, it is
- * left to the saves, unless the stored one is of no use any more. */
+/* A snapshot only saves time, so one that cannot be had is left out. */
 static void add_snapshot(struct session *session, struct commit *commit)
 {
     struct loaded *loaded = session->loaded;
     const struct session_state *state = &session->head.state;
-    size_t steps = 0;
-    if (clock_now_ns() < loaded->no_snapshot_until_ns) {
-        return;
-    }
-    if (commit != session->save && state->settings.running && session->founder == NULL &&
-        state->generation == commit->before.state.generation &&
-        timeline_locate(loaded->journal, loaded->snapshot, &steps)) {
-        return;
-    }
     const struct checkpoint *recent =
         checkpoints_best(loaded->checkpoints, loaded->journal, state->oldest, state->generation);
     struct error ignored;
-    if (recent != NULL && !position_equal(recent->position, loaded->snapshot) &&
+    if (recent != NULL && clock_now_ns() >= loaded->no_snapshot_until_ns &&
+        checkpoints_work_ns(loaded->checkpoints, loaded->journal, loaded->snapshot, recent) >=
+            SNAPSHOT_WORTH_NS &&
         records_put_snapshot(&commit->write, recent, &ignored)) {
         commit->snapshot = recent->position;
         commit->has_snapshot = true;

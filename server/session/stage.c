@@ -275,7 +275,8 @@ uint64_t stage_run_past(struct session *session, const struct slice *slice)
     }
     struct feed *first = NULL;
     uint64_t now_ns = slice_now_ns(slice);
-    if (survey_feeds(session, stage, &first) <= now_ns && make_way(session, stage, now_ns)) {
+    uint64_t due_ns = survey_feeds(session, stage, &first);
+    if (first != NULL && due_ns <= now_ns && make_way(session, stage, now_ns)) {
         struct error err;
         int64_t generation = first->view.generation;
         enum progress progress = seek_past(session, stage, generation, slice, &err);

@@ -179,10 +179,11 @@ describe("a damaged session", () => {
     for (const name of names) {
       await daemon.guest.put(`/sessions/${name}/board`, R_PENTOMINO);
     }
-    const box = { x: 0, y: 0, width: 512, height: 512 };
+    const box = { x: 0, y: 0, width: 256, height: 256 };
+    await daemon.guest.patch("/sessions/snapshot", { rule: "B2/S:T256,256" });
     await daemon.guest.post("/sessions/snapshot/edits", { op: "soup", box, seed: 1 });
     await until(async () => {
-      await daemon.guest.post("/sessions/snapshot/step", { generations: 200 });
+      await daemon.guest.post("/sessions/snapshot/step", { generations: 1000 });
       return sql(daemon, "SELECT count(*) FROM records WHERE kind = 5") !== "0";
     });
     const cells = await cellsOf(daemon.admin, "/sessions/snapshot");

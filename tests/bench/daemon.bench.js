@@ -1,9 +1,10 @@
 // The engine as its users meet it: a step over REST, history and storage included, beside bgolly.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { promisify } from "node:util";
 import { GLIDER, GOSPER_GUN } from "../api/support/boards.js";
 import { watch } from "../api/support/viewer.js";
 import { best, percentile, report } from "./report.js";
@@ -13,15 +14,15 @@ const golly = (path) => readFileSync(`/usr/share/golly/Patterns/${path}`);
 const LIDKA = "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!";
 
 /** bgolly's CPU milliseconds for a file, less those that loading it takes. */
-function bgolly(file, algorithm, generations) {
-  const run = (last) => {
+async function bgolly(file, algorithm, generations) {
+  const run = async (last) => {
     const steps = algorithm === "QuickLife" ? ["-i", "1"] : [];
     const args = ["bgolly", "-a", algorithm, "-q", "-q", ...steps, "-m", `${last}`, file];
     const script = 'TIMEFORMAT="%3U %3S"; { time "$@" >/dev/null 2>&1; } 2>&1';
-    const times = execFileSync("bash", ["-c", script, "-", ...args], { encoding: "utf8" });
-    return times.split(" ").reduce((sum, part) => sum + Number(part) * 1000, 0);
+    const { stdout } = await promisify(execFile)("bash", ["-c", script, "-", ...args]);
+    return stdout.split(" ").reduce((sum, part) => sum + Number(part) * 1000, 0);
   };
-  return run(generations) - run(0);
+  return (await run(generations)) - (await run(0));
 }
 
 /** The least `cpu` or `wall` milliseconds that the step takes on a fresh session. */

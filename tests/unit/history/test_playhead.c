@@ -144,6 +144,25 @@ static void test_reverse_play_is_exact_across_entries(void **state)
     bench_free(bench);
 }
 
+static void test_the_work_to_a_checkpoint_counts_from_what_is_on_its_way(void **state)
+{
+    (void)state;
+    struct bench *bench = bench_new(1, MIB);
+    struct checkpoint made[3];
+    for (int64_t i = 0; i < 3; i++) {
+        made[i] = bench->journal->base.checkpoint;
+        made[i].position.generation = 10 * (i + 1);
+        checkpoints_offer(bench->checkpoints, bench->journal, &made[i], 1U << i);
+    }
+    struct position elsewhere = {.generation = 10, .lineage = 1};
+    const struct checkpoints *all = bench->checkpoints;
+    assert_int_equal(checkpoints_work_ns(all, bench->journal, made[0].position, &made[2]), 6);
+    assert_int_equal(checkpoints_work_ns(all, bench->journal, made[2].position, &made[2]), 0);
+    assert_int_equal(checkpoints_work_ns(all, bench->journal, made[2].position, &made[1]), 3);
+    assert_int_equal(checkpoints_work_ns(all, bench->journal, elsewhere, &made[2]), 7);
+    bench_free(bench);
+}
+
 static void trim(struct bench *bench, int64_t revision)
 {
     struct error err;
@@ -203,6 +222,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_seeks_are_exact_with_many_checkpoints_and_with_few),
         cmocka_unit_test(test_reverse_play_is_exact_across_entries),
+        cmocka_unit_test(test_the_work_to_a_checkpoint_counts_from_what_is_on_its_way),
         cmocka_unit_test(test_trimming_keeps_every_board_from_the_new_oldest_on),
         cmocka_unit_test(test_settling_takes_300_repeats_of_a_period_up_to_60),
     };
