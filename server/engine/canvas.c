@@ -118,9 +118,10 @@ bool canvas_crop_block(struct block *block, struct box box)
             block->rows[row] &= rows >> row & 1 ? columns : 0;
         }
     }
-    uint64_t any = 0;
     for (int row = 0; row < BLOCK_SIDE; row++) {
-        any |= block->rows[row];
+        if (block->rows[row] != 0) {
+            return true;
+        }
     }
-    return any != 0;
+    return false;
 }
