@@ -81,6 +81,7 @@ struct structures {
     struct structure *items;
     size_t count;
     bool truncated;
+    bool uncounted; /* It is known that none of the objects is counted. */
 };
 
 /* A list that is all zero may be freed too. */

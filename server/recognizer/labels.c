@@ -11,9 +11,9 @@
 #include "base/macros.h"
 #include "recognizer/rivals.h"
 
-enum label_state { LABEL_HOLE, LABEL_UNCLAIMED, LABEL_CLAIMED };
+enum mark { MARK_HOLE, MARK_TICK, MARK_TOCK };
 
-enum { HOLES_TOLERATED = 64 };
+enum { HOLES_TOLERATED = 64, TILES_AHEAD = 3 };
 
 struct stranger {
     struct match *match;
@@ -36,7 +36,37 @@ void labels_clear(struct labels *labels)
     }
     budget_release(labels->items);
     budget_release(labels->notes);
+    budget_release(labels->marks);
     *labels = (struct labels){.budget = labels->budget, .last_id = labels->last_id};
+}
+
+static bool starts_in(const struct structure *label, struct box box)
+{
+    return (uint64_t)(label->x - box.x) < (uint64_t)box.width &&
+           (uint64_t)(label->y - box.y) < (uint64_t)box.height;
+}
+
+struct structure *labels_copy_plain(const struct labels *labels, size_t *index, struct box box,
+                                    struct box near, struct structure *to,
+                                    const struct structure *end)
+{
+    /* The compiler can keep a copy in registers, since no write can reach it. */
+    const struct labels from = *labels;
+    size_t at = *index;
+    for (size_t stop = MIN(from.count, at + (size_t)(end - to)); at < stop; at++) {
+        const struct object *object = from.items[at].object;
+        if (object == NULL) {
+            continue;
+        }
+        labels_get(&from, at, to);
+        if (starts_in(to, box) && object->counted == NULL) {
+            to++;
+        } else if (starts_in(to, near)) {
+            break;
+        }
+    }
+    *index = at;
+    return to;
 }
 
 static bool resize(struct labels *labels, size_t capacity, struct error *err)
@@ -54,6 +84,11 @@ static bool resize(struct labels *labels, size_t capacity, struct error *err)
         return false;
     }
     labels->notes = notes;
+    uint8_t *marks = budget_resize(labels->budget, labels->marks, capacity, sizeof *marks, err);
+    if (marks == NULL) {
+        return false;
+    }
+    labels->marks = marks;
     labels->capacity = capacity;
     return true;
 }
@@ -63,7 +98,8 @@ static void compact(struct labels *labels, const struct sheet *sheet)
 {
     size_t kept = 0;
     for (size_t i = 0; i < labels->count; i++) {
-        if (labels->notes[i].state != LABEL_HOLE) {
+        if (labels->marks[i] != MARK_HOLE) {
+            labels->marks[kept] = labels->marks[i];
             labels->items[kept] = labels->items[i];
             labels->notes[kept++] = labels->notes[i];
         }
@@ -85,7 +121,7 @@ static bool is_resting(const struct object *object)
 
 static void store(struct labels *labels, size_t index, struct structure label, int64_t generation)
 {
-    struct label_note note = {.state = LABEL_UNCLAIMED};
+    struct label_note note = {0};
     if (label.object->period == 2 && is_resting(label.object)) {
         struct structure other = structure_after(&label, 1);
         int64_t sign = generation & 1 ? -1 : 1;
@@ -96,18 +132,20 @@ static void store(struct labels *labels, size_t index, struct structure label, i
     }
     labels->items[index] = label;
     labels->notes[index] = note;
+    labels->marks[index] = labels->mark;
 }
 
 static void claim_or_enlist(struct update *update, const struct tile *tile, unsigned origins)
 {
-    struct label_note *notes = update->labels->notes;
+    uint8_t *marks = update->labels->marks;
+    uint8_t mark = update->labels->mark;
     const struct layer *layer = sheet_layer(update->sheet, tile);
     struct match *match = layer->matches;
     for (size_t left = layer->count; left > 0; left--, match++) {
         if (match->hidden || !(origins >> match->origin & 1)) {
             match->hidden = false;
-        } else if (match->label != 0 && notes[match->label - 1].state != LABEL_HOLE) {
-            notes[match->label - 1].state = LABEL_CLAIMED;
+        } else if (match->label != 0 && marks[match->label - 1] != MARK_HOLE) {
+            marks[match->label - 1] = mark;
         } else {
             match->label = 0;
             update->strangers[update->count++] = (struct stranger){match, tile};
@@ -155,6 +193,7 @@ static void follow(struct update *update, size_t index, int64_t generation)
         struct structure place = place_of(update, update->slots[slot] - 1);
         if (structure_same_place(&place, &label)) {
             update->strangers[update->slots[slot] - 1].match->label = (uint32_t)index + 1;
+            labels->marks[index] = labels->mark;
             if (!resting) {
                 labels->items[index] = label;
             }
@@ -163,7 +202,7 @@ static void follow(struct update *update, size_t index, int64_t generation)
     }
     object_unref(label.object);
     labels->items[index].object = NULL;
-    labels->notes[index].state = LABEL_HOLE;
+    labels->marks[index] = MARK_HOLE;
     labels->holes++;
 }
 
@@ -187,17 +226,23 @@ static void label_the_new(struct update *update, int64_t generation)
 static void assign(struct update *update, unsigned origins, int64_t generation)
 {
     struct labels *labels = update->labels;
-    for (size_t t = 0; t < update->sheet->count; t++) {
-        claim_or_enlist(update, update->sheet->tiles[t], origins);
+    const struct sheet *sheet = update->sheet;
+    uint8_t unclaimed = labels->mark;
+    labels->mark = unclaimed == MARK_TICK ? MARK_TOCK : MARK_TICK;
+    for (size_t t = 0; t < sheet->count; t++) {
+        /* Each tile's matches lie somewhere else, where the processor would not guess. */
+        const struct layer *ahead =
+            sheet_layer(sheet, sheet->tiles[MIN(t + TILES_AHEAD, sheet->count - 1)]);
+        for (size_t i = 0; i < ahead->count; i += 2) {
+            __builtin_prefetch(&ahead->matches[i]);
+        }
+        claim_or_enlist(update, sheet->tiles[t], origins);
     }
     file_strangers(update);
-    struct label_note *notes = labels->notes;
-    for (size_t i = 0, count = labels->count; i < count; i++) {
-        if (notes[i].state == LABEL_CLAIMED) {
-            notes[i].state = LABEL_UNCLAIMED;
-        } else if (notes[i].state == LABEL_UNCLAIMED) {
-            follow(update, i, generation);
-        }
+    const uint8_t *end = labels->marks + labels->count;
+    for (const uint8_t *at = labels->marks;
+         (at = memchr(at, unclaimed, (size_t)(end - at))) != NULL; at++) {
+        follow(update, (size_t)(at - labels->marks), generation);
     }
     label_the_new(update, generation);
     labels->generation = generation;

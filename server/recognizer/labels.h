@@ -8,9 +8,8 @@
 
 #include "recognizer/sheet.h"
 
+/* An oscillator of period 2 is kept as it is in even generations. This makes it the other. */
 struct label_note {
-    uint8_t state;
-    /* An oscillator of period 2 is kept as it is in even generations. This makes it the other. */
     uint8_t phase_flip;
     int8_t dx, dy;
 };
@@ -21,6 +20,8 @@ struct labels {
     /* In rising order of id, each with a reference to its object. A NULL object is a hole. */
     struct structure *items;
     struct label_note *notes; /* For each item. */
+    uint8_t *marks;           /* For each item: `mark`, or 0 for a hole. */
+    uint8_t mark; /* It changes with each update, and the labels that last are given the new one. */
     size_t count, holes, capacity;
     int64_t generation, last_id;
 };
@@ -37,6 +38,13 @@ static inline void labels_get(const struct labels *labels, size_t index, struct 
         label->phase = item->phase ^ note->phase_flip;
     }
 }
+
+/* Copy a run of labels that start in `box` and need no reference, and move `*index` past them.
+ * Holes, and labels that start outside `near`, do not end the run and are left out. Return the end
+ * of the copies, which is `end` at the furthest. */
+struct structure *labels_copy_plain(const struct labels *labels, size_t *index, struct box box,
+                                    struct box near, struct structure *to,
+                                    const struct structure *end);
 
 /* Drop all labels. Their ids are not used again. */
 void labels_clear(struct labels *labels);

@@ -5,6 +5,7 @@
 #include "base/macros.h"
 
 enum { LIFE_LIKE_COST = 2, TABLE_COST = 6, ALL_SYMMETRIES = (1 << ORIENTATIONS) - 1 };
+enum { CLUSTER_CELLS_A_WORK = 8 };
 
 static unsigned square_oriented(unsigned square, unsigned orientation)
 {
@@ -246,12 +247,16 @@ enum bond law_bonds(const struct law *law, const struct figure *part, const stru
     return closest;
 }
 
-void law_cluster(const struct law *law, struct figure *part, const struct figure *whole)
+int64_t law_cluster(const struct law *law, struct figure *part, const struct figure *whole)
 {
     struct figure others;
+    int64_t area = 0;
     figure_flood(part, whole);
     while (law_bonds(law, part, whole, &others) != BOND_NONE) {
         figure_flood(&others, whole);
         figure_add(part, &others);
+        struct box bounds = figure_bounds(part);
+        area += bounds.width * bounds.height;
     }
+    return area / CLUSTER_CELLS_A_WORK;
 }

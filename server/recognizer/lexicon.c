@@ -66,7 +66,7 @@ bool lexicon_reserve(struct lexicon *lexicon, size_t shapes, struct error *err)
 struct portrait {
     struct figure island;     /* The one under which it is filed. */
     struct figure transposed; /* The same with x and y swapped. */
-    bool compound;
+    bool compound, is_rare;
     struct point probes[SHAPE_PROBES];
 };
 
@@ -104,7 +104,8 @@ static int64_t rarity(const struct lexicon *lexicon, const struct figure *island
     if (population > SMALL_AREA) {
         return population;
     }
-    uint64_t key = lexicon_key(island, row_first(island->rows[island->top]), island->top);
+    uint64_t key =
+        lexicon_key(lexicon_glimpse(island, row_first(island->rows[island->top]), island->top));
     return lexicon_slot(lexicon, key)->is_object ? population - SMALL_AREA : population;
 }
 
@@ -130,6 +131,7 @@ static void portray(struct portrait *portrait, const struct lexicon *lexicon,
             figure_copy(&portrait->island, &island);
         }
     }
+    portrait->is_rare = rarest >= RARE_ENOUGH;
     figure_transpose(&portrait->transposed, &portrait->island);
     portrait->compound = !figure_contains(&portrait->island, &cells);
     if (portrait->compound) {
@@ -191,6 +193,7 @@ static void add_shape(struct lexicon *lexicon, const struct portrait *portrait,
     uint64_t key = turned_key(portrait, pose->orientation, &anchor);
     struct shape *shape = &lexicon->shapes[lexicon->count++];
     *shape = (struct shape){.object = pose->object,
+                            .glimpse = key,
                             .phase = (uint16_t)pose->phase,
                             .orientation = pose->orientation,
                             .compound = portrait->compound,
@@ -199,8 +202,13 @@ static void add_shape(struct lexicon *lexicon, const struct portrait *portrait,
         shape->probes[i] =
             offset_from(anchor, point_oriented(portrait->probes[i], pose->orientation));
     }
+    struct figure cells;
+    if (portrait->compound && !portrait->is_rare) {
+        figure_start(&cells, -shape->corner.x - KEY_ANCHOR_COLUMN, -shape->corner.y);
+        figure_draw(&cells, pose);
+        shape->glimpse = lexicon_glimpse(&cells, KEY_ANCHOR_COLUMN, 0);
+    }
     if (MAX(turned.width, turned.height) <= SMALL_SIDE) {
-        struct figure cells;
         figure_start(&cells, -SHAPE_MARGIN, -SHAPE_MARGIN);
         figure_draw(&cells, pose);
         shape->patch = patch_at(&cells, 0, 0);
@@ -252,7 +260,8 @@ bool lexicon_find(const struct lexicon *lexicon, const struct figure *figure,
         for (; anchors != 0; anchors &= anchors - 1) {
             int column = row_first(anchors);
             struct point anchor = {figure->x + column, figure->y + row};
-            const struct shape *group = lexicon_first(lexicon, lexicon_key(figure, column, row));
+            uint64_t key = lexicon_key(lexicon_glimpse(figure, column, row));
+            const struct shape *group = lexicon_first(lexicon, key);
             for (; group != NULL; group = lexicon_next(lexicon, group->next_group)) {
                 if (find_in_group(lexicon, group, anchor, figure, found)) {
                     return true;

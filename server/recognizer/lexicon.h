@@ -7,8 +7,9 @@
  *     . . . . o . . .      every place on a board that could be one. A shape that is present has
  *     . . o o o . . .      nothing touching it, so the board gives the same key there.
  *
- * Shapes that share a key are told apart by probes: a few more cells that must be alive. Hundreds
- * may share a key, so they are grouped by their first probe. */
+ * Shapes that share a key are told apart by what else they have in that patch, and by probes: a few
+ * more cells that must be alive. Hundreds may share a key, so they are grouped by their first
+ * probe. */
 #ifndef LIFED_RECOGNIZER_LEXICON_H
 #define LIFED_RECOGNIZER_LEXICON_H
 
@@ -33,7 +34,8 @@ struct offset {
 
 struct shape {
     const struct object *object;
-    uint64_t patch; /* Its cells, SHAPE_MARGIN from the top and the left; 0 if they do not fit. */
+    uint64_t patch;   /* Its cells, SHAPE_MARGIN from the top and the left; 0 if they do not fit. */
+    uint64_t glimpse; /* Cells that it has in the patch of its key, other islands' too. */
     /* Links are one more than an index, or 0. */
     uint32_t next_alike; /* A shape with the same key and the same first probe. */
     uint32_t next_group; /* In the first of such a group: the first of another with that key. */
@@ -79,16 +81,27 @@ static inline row_bits lexicon_anchors(row_bits above, row_bits cells)
     return cells & ~(cells << 1 | row_spread(above));
 }
 
-/* The key at an anchor, which is at least KEY_ANCHOR_COLUMN from the frame's left. */
-static inline uint64_t lexicon_key(const struct figure *figure, int column, int row)
+/* The patch about an anchor, which is at least KEY_ANCHOR_COLUMN from the frame's left. */
+static inline uint64_t lexicon_glimpse(const struct figure *figure, int column, int row)
 {
-    return patch_flood(1U << KEY_ANCHOR_COLUMN, patch_at(figure, column - KEY_ANCHOR_COLUMN, row));
+    return patch_at(figure, column - KEY_ANCHOR_COLUMN, row);
+}
+
+static inline uint64_t lexicon_key(uint64_t glimpse)
+{
+    return patch_flood(1U << KEY_ANCHOR_COLUMN, glimpse);
+}
+
+/* The slot at which the search for a key starts. */
+static inline size_t lexicon_home(const struct lexicon *lexicon, uint64_t key)
+{
+    return (key ^ key >> 29) * UINT64_C(0x9E3779B97F4A7C15) >> 36 & (lexicon->slot_count - 1);
 }
 
 /* The slot that has the key, or the free one where it belongs. */
 static inline struct lexicon_slot *lexicon_slot(const struct lexicon *lexicon, uint64_t key)
 {
-    for (size_t i = (key ^ key >> 29) * UINT64_C(0x9E3779B97F4A7C15) >> 36;; i++) {
+    for (size_t i = lexicon_home(lexicon, key);; i++) {
         struct lexicon_slot *slot = &lexicon->slots[i & (lexicon->slot_count - 1)];
         if (slot->key == key || slot->key == 0) {
             return slot;

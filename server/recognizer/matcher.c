@@ -6,10 +6,20 @@
 /* The tile lies in the middle of the frame. */
 enum { INSET = (FIGURE_SIDE - TILE_SIDE) / 2 };
 
+/* Anchors do not touch, so a square of four cells has at most one. */
+enum { ANCHORS_MAX = TILE_SIDE * TILE_SIDE / 4, LEXICONS_MAX = 3 };
+
+struct sighting {
+    uint64_t glimpse, key;
+    int column, row; /* Of its anchor, in the frame. */
+};
+
 struct scan {
     struct sheet *sheet;
     const struct tile *tile;
     const struct vocabulary *vocabulary;
+    const struct lexicon *lexicons[LEXICONS_MAX]; /* Those of the vocabulary that have shapes. */
+    size_t lexicon_count;
     struct figure cells; /* Within a spot of every anchor. All those rows are open. */
     struct point anchor;
     int column, row; /* Of the anchor, in the frame. */
@@ -79,6 +89,25 @@ static enum bond patch_bond(const struct law *law, uint64_t part, uint64_t rest)
     return closest;
 }
 
+/* Check a shape against the scan's own cells. False if cells further off have a say. */
+static bool settle_nearby(const struct scan *scan, const struct structure *placed,
+                          enum presence *presence)
+{
+    struct box near = box_grown((struct box){scan->anchor.x, scan->anchor.y, 1, 1}, SPOT_SIDE);
+    if (!box_contains(near, box_grown(structure_box(placed), BOND_REACH))) {
+        return false;
+    }
+    struct figure figure;
+    struct figure others;
+    figure_start(&figure, scan->cells.x, scan->cells.y);
+    figure_draw(&figure, placed);
+    enum bond bond = figure_contains(&scan->cells, &figure)
+                         ? law_bonds(scan->vocabulary->law, &figure, &scan->cells, &others)
+                         : BOND_FIRM;
+    *presence = bond == BOND_NONE ? PRESENCE_FREE : PRESENCE_NONE;
+    return bond != BOND_HINDERS;
+}
+
 /* The shape's first probe is alive. */
 static enum presence presence_of_shape(struct scan *scan, const struct shape *shape)
 {
@@ -101,8 +130,12 @@ static enum presence presence_of_shape(struct scan *scan, const struct shape *sh
     if (!probe_rows(scan, shape)) {
         return PRESENCE_NONE;
     }
-    look_far(scan);
     struct structure placed = shape_at(shape, scan->anchor.x, scan->anchor.y);
+    enum presence presence = PRESENCE_NONE;
+    if (settle_nearby(scan, &placed, &presence)) {
+        return presence;
+    }
+    look_far(scan);
     struct figure figure;
     figure_of_structure(&figure, &placed);
     return presence_of(scan->sheet, law, &figure);
@@ -120,10 +153,11 @@ static enum origin origin_of(const struct vocabulary *vocabulary, const struct l
 }
 
 static bool match_group(struct scan *scan, const struct lexicon *lexicon, const struct shape *shape,
-                        struct error *err)
+                        uint64_t glimpse, struct error *err)
 {
     for (; shape != NULL; shape = lexicon_next(lexicon, shape->next_alike)) {
-        enum presence presence = presence_of_shape(scan, shape);
+        enum presence presence =
+            (shape->glimpse & ~glimpse) != 0 ? PRESENCE_NONE : presence_of_shape(scan, shape);
         if (presence == PRESENCE_NONE) {
             continue;
         }
@@ -138,13 +172,19 @@ static bool match_group(struct scan *scan, const struct lexicon *lexicon, const 
     return true;
 }
 
-static inline bool match_key(struct scan *scan, const struct lexicon *lexicon, uint64_t key,
-                             struct error *err)
+static bool match_sighting(struct scan *scan, const struct sighting *sighting, struct error *err)
 {
-    const struct shape *group = lexicon == NULL ? NULL : lexicon_first(lexicon, key);
-    for (; group != NULL; group = lexicon_next(lexicon, group->next_group)) {
-        if (probe(scan, group->probes[0]) && !match_group(scan, lexicon, group, err)) {
-            return false;
+    scan->column = sighting->column;
+    scan->row = sighting->row;
+    scan->anchor = (struct point){scan->cells.x + scan->column, scan->cells.y + scan->row};
+    for (size_t i = 0; i < scan->lexicon_count; i++) {
+        const struct lexicon *lexicon = scan->lexicons[i];
+        const struct shape *group = lexicon_first(lexicon, sighting->key);
+        for (; group != NULL; group = lexicon_next(lexicon, group->next_group)) {
+            if (probe(scan, group->probes[0]) &&
+                !match_group(scan, lexicon, group, sighting->glimpse, err)) {
+                return false;
+            }
         }
     }
     return true;
@@ -175,30 +215,66 @@ static uint64_t seam_spots(const struct sheet *sheet, const struct tile *tile)
     return spots;
 }
 
-static bool scan_band(struct scan *scan, int band, uint64_t columns, struct error *err)
+/* Fill in the places of the anchors that lie in these spots, and return their number. */
+static size_t find_anchors(const struct scan *scan, uint64_t spots, struct sighting *sightings)
 {
-    const struct vocabulary *vocabulary = scan->vocabulary;
+    const row_bits *rows = scan->cells.rows + INSET;
     const uint64_t *own = sheet_layer(scan->sheet, scan->tile)->rows;
-    for (int row = band; row < band + SPOT_SIDE; row++) {
-        if ((own[row] & columns) == 0) {
-            continue;
-        }
-        scan->row = INSET + row;
-        row_bits all =
-            lexicon_anchors(scan->cells.rows[scan->row - 1], scan->cells.rows[scan->row]);
-        uint64_t anchors = (uint64_t)(all >> INSET) & own[row] & columns;
-        for (; anchors != 0; anchors &= anchors - 1) {
-            scan->column = INSET + __builtin_ctzll(anchors);
-            scan->anchor = (struct point){scan->cells.x + scan->column, scan->cells.y + scan->row};
-            uint64_t key = lexicon_key(&scan->cells, scan->column, scan->row);
-            if (!match_key(scan, vocabulary->named, key, err) ||
-                !match_key(scan, vocabulary->learnt, key, err) ||
-                !match_key(scan, vocabulary->constellations, key, err)) {
-                return false;
+    size_t count = 0;
+    for (int band = 0; spots != 0; band += SPOT_SIDE, spots >>= PATCH_SIDE) {
+        uint64_t columns = columns_of(spots);
+        for (int row = band; columns != 0 && row < band + SPOT_SIDE; row++) {
+            uint64_t anchors = own[row] & columns;
+            if (anchors == 0) {
+                continue;
+            }
+            anchors &= (uint64_t)(lexicon_anchors(rows[row - 1], rows[row]) >> INSET);
+            for (; anchors != 0; anchors &= anchors - 1) {
+                sightings[count].column = INSET + __builtin_ctzll(anchors);
+                sightings[count++].row = INSET + row;
             }
         }
     }
+    return count;
+}
+
+/* The catalogue is larger than the processor's cache. So each step is taken for all the anchors
+ * before the next, and fetches what that will need from the first lexicon. */
+static bool scan_spots(struct scan *scan, uint64_t spots, struct error *err)
+{
+    const struct lexicon *lexicon = scan->lexicons[0];
+    struct sighting sightings[ANCHORS_MAX];
+    size_t count = find_anchors(scan, spots, sightings);
+    for (struct sighting *it = sightings; it < sightings + count; it++) {
+        it->glimpse = lexicon_glimpse(&scan->cells, it->column, it->row);
+        it->key = lexicon_key(it->glimpse);
+        __builtin_prefetch(&lexicon->slots[lexicon_home(lexicon, it->key)]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct shape *shape = lexicon_first(lexicon, sightings[i].key);
+        if (shape != NULL) {
+            __builtin_prefetch(shape->probes);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!match_sighting(scan, &sightings[i], err)) {
+            return false;
+        }
+    }
     return true;
+}
+
+static void choose_lexicons(struct scan *scan, const struct vocabulary *vocabulary)
+{
+    const struct lexicon *all[LEXICONS_MAX] = {vocabulary->named, vocabulary->learnt,
+                                               vocabulary->constellations};
+    scan->vocabulary = vocabulary;
+    scan->lexicon_count = 0;
+    for (size_t i = 0; i < LEXICONS_MAX; i++) {
+        if (all[i] != NULL && all[i]->count > 0) {
+            scan->lexicons[scan->lexicon_count++] = all[i];
+        }
+    }
 }
 
 bool matcher_scan(struct sheet *sheet, const struct tile *tile, uint64_t spots,
@@ -207,8 +283,8 @@ bool matcher_scan(struct sheet *sheet, const struct tile *tile, uint64_t spots,
     struct scan scan;
     scan.sheet = sheet;
     scan.tile = tile;
-    scan.vocabulary = vocabulary;
     scan.far_sighted = seam_spots(sheet, tile) & spots;
+    choose_lexicons(&scan, vocabulary);
 
     uint64_t any_row = spots | spots >> 32;
     any_row |= any_row >> 16;
@@ -222,11 +298,8 @@ bool matcher_scan(struct sheet *sheet, const struct tile *tile, uint64_t spots,
     sheet_read(sheet, box_grown(box_intersection(box, sheet->bounds), SPOT_SIDE), &scan.cells);
     figure_open(&scan.cells, INSET + top - SPOT_SIDE, INSET + bottom + SPOT_SIDE);
 
-    for (int band = top; band < bottom; band += SPOT_SIDE) {
-        if ((uint8_t)(spots >> band) != 0 &&
-            !scan_band(&scan, band, columns_of(spots >> band), err)) {
-            return false;
-        }
+    if (scan.lexicon_count > 0 && !scan_spots(&scan, spots, err)) {
+        return false;
     }
     *far_sighted = scan.far_sighted;
     return true;

@@ -3,6 +3,7 @@
 #define LIFED_RECOGNIZER_PATCH_H
 
 #include <stdint.h>
+#include <string.h>
 
 #include "base/macros.h"
 #include "recognizer/figure.h"
@@ -15,10 +16,10 @@ enum { PATCH_SIDE = 8 };
 /* Eight cells of a row. Two bytes are quicker to load than a row is to shift. */
 static inline uint64_t row_octet(const row_bits *row, unsigned column)
 {
-    const uint8_t *bytes = (const uint8_t *)row;
-    size_t order = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof *row - 1 : 0;
-    size_t first = MIN(column / 8, sizeof *row - 2);
-    unsigned pair = (uint16_t)(bytes[first ^ order] | bytes[(first + 1) ^ order] << 8);
+    uint16_t pair = 0;
+    size_t first = MIN(column / 8, sizeof *row - sizeof pair);
+    size_t at = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof *row - sizeof pair - first : first;
+    memcpy(&pair, (const uint8_t *)row + at, sizeof pair);
     return (uint8_t)(pair >> (column - 8 * first));
 }
 

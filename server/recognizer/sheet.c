@@ -175,13 +175,14 @@ void layer_drop_matches(struct layer *layer, unsigned origins, uint64_t spots)
 {
     size_t kept = 0;
     bool has_compound = false;
-    for (size_t i = 0; i < layer->count; i++) {
-        struct match match = layer->matches[i];
-        int spot = match.row / SPOT_SIDE * SPOT_SIDE + match.column / SPOT_SIDE;
-        bool keep = !(origins >> match.origin & spots >> spot & 1);
-        layer->matches[kept] = match;
+    struct match *matches = layer->matches;
+    for (size_t i = 0, count = layer->count; i < count; i++) {
+        const struct match *match = &matches[i];
+        int spot = match->row / SPOT_SIDE * SPOT_SIDE + match->column / SPOT_SIDE;
+        bool keep = !(origins >> match->origin & spots >> spot & 1);
+        has_compound |= keep & match->compound;
+        matches[kept] = *match;
         kept += keep;
-        has_compound |= keep & match.compound;
     }
     layer->has_compound = has_compound;
     layer->count = kept;

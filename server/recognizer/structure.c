@@ -92,7 +92,7 @@ struct structure structure_after(const struct structure *structure, int64_t gene
 
 void structures_free(struct structures *structures)
 {
-    for (size_t i = 0; i < structures->count; i++) {
+    for (size_t i = 0; !structures->uncounted && i < structures->count; i++) {
         object_unref(structures->items[i].object);
     }
     budget_release(structures->items);

@@ -8,7 +8,7 @@
  * tile that waits for it. It goes round those tiles, from where it stopped last, until the credit
  * is spent; a trial may overdraw it, and is paid off by later looks. A quiet board saves up, so
  * that an object that is put on it is identified at once. What is learnt is looked up from then on.
- */
+ * It pays for growing clusters too, since in a fresh soup they span the board and cost the most. */
 #include "recognizer/survey.h"
 
 #include "base/macros.h"
@@ -154,6 +154,7 @@ static bool advance(struct survey *survey, struct error *err)
         return true;
     }
     int64_t work_before = survey->trials.work;
+    int64_t gathering_before = survey->trials.gathering;
     bool ok = true;
     if (survey->visiting) {
         enum progress progress = visit_next(&survey->visit, &survey->trials, err);
@@ -170,6 +171,7 @@ static bool advance(struct survey *survey, struct error *err)
         ok = start_visit(survey, tile, err);
     }
     survey->allowance -= survey->trials.work - work_before;
+    survey->allowance -= exact ? 0 : survey->trials.gathering - gathering_before;
     return ok;
 }
 

@@ -203,28 +203,32 @@ static bool is_wanted(const struct object *object, const struct structure_filter
             (object->apgcode != NULL && strcmp(object->apgcode, filter->apgcode) == 0));
 }
 
-/* Copy up to `room` labels, with references, and return their number. */
-static size_t gather(const struct tracker *tracker, const struct structure_filter *filter,
-                     struct structure *items, size_t room)
+/* Copy up to `room` labels, with references. */
+static struct structures gather(const struct tracker *tracker,
+                                const struct structure_filter *filter, struct structure *items,
+                                size_t room)
 {
-    /* The compiler can keep copies in registers, since no write can reach them. */
-    const struct labels labels = tracker->labels;
-    const struct box box = box_intersection(filter->box, tracker->sheet.bounds);
+    const struct labels *labels = &tracker->labels;
+    struct box box = box_intersection(filter->box, tracker->sheet.bounds);
+    /* Whatever touches the box starts in here. */
+    struct box near = tracker->sheet.wraps ? box_grown(tracker->sheet.bounds, FIGURE_SIDE)
+                                           : box_grown(box, tracker->sheet.widest);
     bool wants_all = filter->kinds == 0 && filter->apgcode == NULL;
+    bool uncounted = true;
     struct structure *label = items;
-    for (size_t i = 0; i < labels.count && label < items + room; i++) {
-        labels_get(&labels, i, label);
-        bool starts_inside = (uint64_t)(label->x - box.x) < (uint64_t)box.width &&
-                             (uint64_t)(label->y - box.y) < (uint64_t)box.height;
-        if (!starts_inside) {
-            *label = sheet_wrapped(&tracker->sheet, *label);
+    for (size_t i = 0; i < labels->count && label < items + room;) {
+        labels_get(labels, i++, label);
+        *label = sheet_wrapped(&tracker->sheet, *label);
+        if (label->object != NULL && is_wanted(label->object, filter) &&
+            tracker_touches(tracker, label, box)) {
+            uncounted &= object_ref(label++->object)->counted == NULL;
         }
-        if (label->object != NULL && (starts_inside || tracker_touches(tracker, label, box)) &&
-            (wants_all || is_wanted(label->object, filter))) {
-            (void)object_ref(label++->object);
+        if (wants_all) {
+            label = labels_copy_plain(labels, &i, box, near, label, items + room);
         }
     }
-    return (size_t)(label - items);
+    return (struct structures){
+        .items = items, .count = (size_t)(label - items), .uncounted = uncounted};
 }
 
 bool tracker_list(struct tracker *tracker, const struct structure_filter *filter,
@@ -236,10 +240,10 @@ bool tracker_list(struct tracker *tracker, const struct structure_filter *filter
     if (items == NULL) {
         return false;
     }
-    size_t count = gather(tracker, filter, items, room);
-    struct structures list = {items, MIN(count, room - 1), count == room};
-    if (list.truncated) {
-        object_unref(items[list.count].object);
+    struct structures list = gather(tracker, filter, items, room);
+    if (list.count == room) {
+        list.truncated = true;
+        object_unref(items[--list.count].object);
     }
     /* A small view of a large look should not hold the room for all of it. */
     if (list.count < room / 2) {

@@ -19,6 +19,7 @@ struct trials {
     struct sheet *sheet;
     struct identifier *identifier;
     int64_t work;            /* Rises by about one for each row of cells that is stepped. */
+    int64_t gathering;       /* The work of growing clusters, which is not in `work`. */
     size_t found;            /* Rises with each match that is added. */
     struct figure *surround; /* Scratch: the cells round a seed, generation by generation. */
     size_t surround_capacity;

@@ -82,7 +82,7 @@ static void trace_back(struct search *search, struct figure *others, int generat
         search->trials->work += others->bottom - others->top;
     }
     figure_add(&search->group, others);
-    law_cluster(search->law, &search->group, surround);
+    search->trials->gathering += law_cluster(search->law, &search->group, surround);
 }
 
 static void consider(struct search *search, const struct cycle *cycle)

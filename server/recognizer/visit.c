@@ -58,7 +58,7 @@ static bool read_cluster(struct trials *trials, struct point cell, struct figure
         figure_start_around(&whole, seen);
         sheet_read(trials->sheet, seen, &whole);
         figure_island(cluster, &whole, cell);
-        law_cluster(&trials->identifier->law, cluster, &whole);
+        trials->gathering += law_cluster(&trials->identifier->law, cluster, &whole);
         struct box bounds = figure_bounds(cluster);
         trials->work += seen.height + BOND_REACH * bounds.height;
         if (MAX(bounds.width, bounds.height) > OBJECT_SIDE_MAX) {
