@@ -1,7 +1,8 @@
 /* Every row of the catalogue, and an operator's additions.
  *
- * Finding objects with no catalogue is slow under the sanitizers, so one phase of each is tried.
- * With LIFED_TEST_THOROUGH set, all are, and every phase is named in every orientation. */
+ * The sanitizers are slow, so each object is named in all its phases in one orientation, across a
+ * seam, and briefly in its mirror image, turned; and one phase is found with no catalogue. With
+ * LIFED_TEST_THOROUGH set, all are, and every phase is named in every orientation. */
 #include <stdio.h>
 #include <string.h>
 
@@ -9,11 +10,10 @@
 #include "lifed/identify.h"
 #include "support/labelling.h"
 #include "support/rows.h"
-#include "support/same_cells.h"
 #include "support/specimens.h"
 
 enum { APGCODE, NAME, KIND, PERIOD, DX, DY, STRICT, COLUMNS };
-enum { TORUS_SIDE = 100 };
+enum { TORUS_SIDE = 100, TURNS = 2 };
 
 static bool thorough;
 
@@ -43,12 +43,26 @@ static int64_t number_of(struct span field)
 static void assert_board_is(struct board *board, const struct structure *structure)
 {
     struct error err;
-    struct cells *ours = labelling_cells(structure, &board_rule(board)->grid);
-    struct cells *theirs = board_save(board, BOX_EVERYWHERE, NULL, &err);
-    REQUIRE(theirs != NULL, &err);
-    assert_true(same_cells(ours, theirs));
-    cells_unref(ours);
-    cells_unref(theirs);
+    const struct grid *grid = &board_rule(board)->grid;
+    int64_t population = structure_population(structure);
+    struct box own = structure_box(structure);
+    struct box box = grid_is_plain_torus(grid) ? grid_box(grid) : own;
+    struct bitmap bitmap;
+    struct point *cells = budget_alloc(NULL, (size_t)population, sizeof *cells, &err);
+    REQUIRE(cells != NULL && bitmap_init(&bitmap, box, 0, NULL, &err), &err);
+    board_read(board, &bitmap);
+    assert_true(board_population(board) == (cell_count)population);
+    structure_cells(structure, cells);
+    for (int64_t i = 0; i < population; i++) {
+        assert_true(box_has(own, cells[i].x, cells[i].y));
+        int64_t column = floor_mod(cells[i].x - box.x, box.width);
+        uint64_t *row = bitmap_row(&bitmap, floor_mod(cells[i].y - box.y, box.height));
+        uint64_t bit = UINT64_C(1) << column % 64;
+        assert_true((row[column / 64] & bit) != 0);
+        row[column / 64] ^= bit;
+    }
+    bitmap_free(&bitmap);
+    budget_release(cells);
 }
 
 /* The engine, which shares no code with the recognizer, runs the row's apgcode. */
@@ -115,8 +129,9 @@ static int64_t assert_is_object(struct tracker *tracker, struct board *board, co
     return id;
 }
 
-/* Play the object through its period, lying over the corner of a torus or of four tiles. */
-static void check_period(const struct object *object, bool strict, unsigned orientation, bool torus)
+/* Play the object, lying over the corner of a torus or of four tiles. */
+static void check_playing(const struct object *object, bool strict, unsigned orientation,
+                          bool torus, int32_t generations)
 {
     struct structure start = {.object = object, .orientation = (uint8_t)orientation};
     struct box box = structure_box(&start);
@@ -127,7 +142,7 @@ static void check_period(const struct object *object, bool strict, unsigned orie
     struct board *board = sample_board(rule, labelling_cells(&start, &grid), NULL);
     struct tracker *tracker = labelling_tracker(specimen_catalogue());
     int64_t id = 0;
-    for (int32_t generation = 0; generation <= object->period; generation++) {
+    for (int32_t generation = 0; generation <= generations; generation++) {
         labelling_run(tracker, board, generation, strict ? EFFORT_QUICK : EFFORT_EXACT);
         if (strict) {
             int64_t now = assert_is_object(tracker, board, object->apgcode, object->name);
@@ -145,9 +160,10 @@ static void check_period(const struct object *object, bool strict, unsigned orie
 static void check_named(const struct span *fields, const struct object *object, int index)
 {
     bool strict = !span_equals(fields[STRICT], "0");
-    unsigned turns = thorough || object->period <= 4 ? ORIENTATIONS : 2;
-    for (unsigned turn = 0; turn < turns; turn++) {
-        check_period(object, strict, ((unsigned)index + 5 * turn) % ORIENTATIONS, turn % 2 == 1);
+    for (unsigned turn = 0; turn < (thorough ? ORIENTATIONS : TURNS); turn++) {
+        bool whole = thorough || turn == 0;
+        check_playing(object, strict, ((unsigned)index ^ 7 * turn) % ORIENTATIONS, turn % 2 == 0,
+                      whole ? object->period : 1);
     }
 }
 

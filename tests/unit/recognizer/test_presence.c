@@ -154,8 +154,9 @@ static void test_gun(void **state)
         for (int generation = 1; generation <= (orientation == 0 ? 3 : 1) * gun->period;
              generation++) {
             sample_step(board, 1);
-            labelling_run(tracker, board, generation,
-                          orientation == 0 ? EFFORT_EXACT : EFFORT_QUICK);
+            /* The stride is prime to each period, so later periods try other phases. */
+            bool exact = orientation == 0 && (labelling_is_thorough() || generation % 7 == 0);
+            labelling_run(tracker, board, generation, exact ? EFFORT_EXACT : EFFORT_QUICK);
             assert_int_equal(assert_gun_and_ships(tracker, board, gun), id);
         }
         tracker_free(tracker);

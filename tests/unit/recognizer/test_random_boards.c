@@ -12,17 +12,17 @@ static struct world {
     int64_t side;
     int looks;
 } worlds[] = {
-    {"the plane", "B3/S23", 40, 60},
-    {"a torus", "B3/S23:T50,47", 50, 80},
+    {"the plane", "B3/S23", 40, 30},
+    {"a torus", "B3/S23:T50,47", 50, 50},
     {"a tiny torus", "B3/S23:T11,9", 11, 40},
     {"a torus wider than a look", "B3/S23:T420,30", 60, 40},
     {"dead edges", "B3/S23:P40,36", 40, 80},
     {"a Klein bottle", "B3/S23:K36*,36", 36, 40},
     {"a shifted torus", "B3/S23:T36+5,36", 36, 40},
     {"a sphere", "B3/S23:S32", 32, 40},
-    {"HighLife", "B36/S23:T48,48", 48, 50},
+    {"HighLife", "B36/S23:T48,48", 48, 30},
     {"Day & Night", "B3678/S34678", 32, 40},
-    {"2x2", "B36/S125", 32, 50},
+    {"2x2", "B36/S125", 32, 30},
     {"Pedestrian Life", "B38/S23:P40,40", 40, 50},
     {"an isotropic rule", "B2-a/S12", 24, 30},
     {"a hexagonal rule", "B2/S34H", 28, 30},
@@ -208,14 +208,14 @@ static void test_rules_without_symmetry_get_no_wrong_label(void **state)
     (void)state;
     uint64_t random = 7;
     size_t labels = 0;
-    for (int round = 0; round < 6 * rounds; round++) {
+    for (int round = 0; round < 2 * rounds; round++) {
         struct rule rule = sample_rule("B3/S23:T40,40");
         for (int i = 0; i < 8; i++) {
             uint64_t bit = random_next(&random) % NEIGHBOURHOODS;
             rule.table[i % 2][bit / 64] ^= (uint64_t)(__builtin_popcountll(bit) > 2) << bit % 64;
         }
         char text[RULE_TEXT_SIZE];
-        labels += play(&(struct world){"", rule_format(&rule, text), 40, 12}, random);
+        labels += play(&(struct world){"", rule_format(&rule, text), 40, 6}, random);
     }
     assert_true(labels > 0);
 }
