@@ -117,6 +117,22 @@ static void test_tiles_that_sleep_cost_no_work(void **state)
     assert_int_equal(tiles->ops->population(tiles), 3 * 1024 + 5);
 }
 
+/* Two cells leave one between them, which dies. At a tile's edge, that one is in the next tile. */
+static void test_a_freed_tile_still_wakes_the_rows_beside_it(void **state)
+{
+    struct fixture *fixture = *state;
+    struct backend *tiles = fixture->tiles;
+    struct rule rule = sample_rule("B2i/S");
+    circuit_compile(&fixture->circuit, &rule, kernel_ranked(0));
+    for (int64_t x = 0; x < 32; x++) {
+        paint(tiles, sample_picture("o//o", x, 10), PAINT_SET);
+        step(tiles, 2);
+        tiles->ops->shrink(tiles);
+        step(tiles, 1);
+        assert_int_equal(tiles->ops->population(tiles), 0);
+    }
+}
+
 static void test_a_huge_pattern_is_refused_but_can_erase(void **state)
 {
     struct backend *tiles = ((struct fixture *)*state)->tiles;
@@ -141,6 +157,7 @@ int main(void)
         TEST(test_cells_that_die_give_their_memory_back),
         TEST(test_cells_drawn_and_erased_do_not_pile_up),
         TEST(test_tiles_that_sleep_cost_no_work),
+        TEST(test_a_freed_tile_still_wakes_the_rows_beside_it),
         TEST(test_a_huge_pattern_is_refused_but_can_erase),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
