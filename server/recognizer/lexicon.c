@@ -9,6 +9,7 @@ enum {
     SMALL_SIDE = PATCH_SIDE - 2 * SHAPE_MARGIN,
     SMALL_AREA = SMALL_SIDE * SMALL_SIDE,
     RARE_ENOUGH = 14,
+    COMMON_MAX = 5, /* The rarity of the islands that any reaction is full of. */
     SLOTS_MIN = 64
 };
 
@@ -66,7 +67,7 @@ bool lexicon_reserve(struct lexicon *lexicon, size_t shapes, struct error *err)
 struct portrait {
     struct figure island;     /* The one under which it is filed. */
     struct figure transposed; /* The same with x and y swapped. */
-    bool compound, is_rare;
+    bool compound, is_common;
     struct point probes[SHAPE_PROBES];
 };
 
@@ -131,7 +132,7 @@ static void portray(struct portrait *portrait, const struct lexicon *lexicon,
             figure_copy(&portrait->island, &island);
         }
     }
-    portrait->is_rare = rarest >= RARE_ENOUGH;
+    portrait->is_common = rarest <= COMMON_MAX;
     figure_transpose(&portrait->transposed, &portrait->island);
     portrait->compound = !figure_contains(&portrait->island, &cells);
     if (portrait->compound) {
@@ -203,7 +204,7 @@ static void add_shape(struct lexicon *lexicon, const struct portrait *portrait,
             offset_from(anchor, point_oriented(portrait->probes[i], pose->orientation));
     }
     struct figure cells;
-    if (portrait->compound && !portrait->is_rare) {
+    if (portrait->compound && portrait->is_common) {
         figure_start(&cells, -shape->corner.x - KEY_ANCHOR_COLUMN, -shape->corner.y);
         figure_draw(&cells, pose);
         shape->glimpse = lexicon_glimpse(&cells, KEY_ANCHOR_COLUMN, 0);
