@@ -122,14 +122,16 @@ static void test_a_freed_tile_still_wakes_the_rows_beside_it(void **state)
 {
     struct fixture *fixture = *state;
     struct backend *tiles = fixture->tiles;
-    struct rule rule = sample_rule("B2i/S");
+    struct rule rule = sample_rule("B2i/S3");
     circuit_compile(&fixture->circuit, &rule, kernel_ranked(0));
+    /* A board with no cells at all would shrink to nothing. */
+    paint(tiles, sample_picture("oo/oo", 1000, 1000), PAINT_SET);
     for (int64_t x = 0; x < 32; x++) {
         paint(tiles, sample_picture("o//o", x, 10), PAINT_SET);
         step(tiles, 2);
         tiles->ops->shrink(tiles);
         step(tiles, 1);
-        assert_int_equal(tiles->ops->population(tiles), 0);
+        assert_int_equal(tiles->ops->population(tiles), 4);
     }
 }
 
