@@ -206,7 +206,8 @@ static void test_an_operator_adds_and_replaces_names(void **state)
     (void)state;
     static const char rows[] = "\xEF\xBB\xBF"
                                "apgcode\tname\n"
-                               "# Ours\n\n"
+                               "# Ours\r\r"
+                               "\"xs6_696\"\t\"Hive\"\r"
                                "xs4_33\tPavé\tanything else\r\n"
                                "xp2_111   Winker, the\n" /* Not the canonical phase. */
                                "xs10_253y0253,Two boats";
@@ -215,6 +216,7 @@ static void test_an_operator_adds_and_replaces_names(void **state)
     REQUIRE(catalogue != NULL, &err);
     assert_string_equal(catalogue_find(catalogue, "xs4_33")->name, "Pavé");
     assert_string_equal(catalogue_find(catalogue, "xp2_7")->name, "Winker, the");
+    assert_string_equal(catalogue_find(catalogue, "xs6_696")->name, "Hive");
     assert_null(catalogue_find(catalogue, "xp2_111"));
 
     struct board *board = sample_board("B3/S23", specimen_cells("xs10_253y0253", 0, 0), NULL);
