@@ -1,26 +1,12 @@
 #include "session/access.h"
 
 #include <sodium.h>
-#include <string.h>
-
-#include "base/macros.h"
 
 static const char *const role_names[] = {"none", "viewer", "painter", "editor", "owner"};
 
 const char *role_name(enum role role)
 {
     return role_names[role];
-}
-
-bool role_parse(const char *name, enum role *role)
-{
-    for (size_t i = 0; i < ARRAY_LEN(role_names); i++) {
-        if (strcmp(name, role_names[i]) == 0) {
-            *role = (enum role)i;
-            return true;
-        }
-    }
-    return false;
 }
 
 /* Keys are 256 random bits, so a quick hash hides them as well as a slow one would. */

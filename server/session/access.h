@@ -13,9 +13,6 @@ enum role { ROLE_NONE, ROLE_VIEWER, ROLE_PAINTER, ROLE_EDITOR, ROLE_OWNER };
 
 const char *role_name(enum role role);
 
-/* False if no role has this name. */
-bool role_parse(const char *name, enum role *role);
-
 /* A key's text is URL-safe, and fit to be part of a WebSocket subprotocol. */
 enum { KEY_TEXT_SIZE = 44, KEY_HASH_SIZE = 32 };
 
