@@ -1,6 +1,7 @@
 // The program: its command line, its files, its log, its backups and its stopping.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
+import { createHash } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -150,16 +151,16 @@ describe("the daemon", () => {
     }
   });
 
-  it("answers 507 and is not ready when its folder is full, and still reads", async (t) => {
+  it("answers 507 to a change that would pass --max-data, and still reads", async (t) => {
     const daemon = await daemonFor(t, { args: ["--max-data", "1MiB"] });
     await daemon.guest.put("/sessions/kept/board", GLIDER);
-    assert.deepEqual(await daemon.guest.get("readyz"), { status: "ok" });
-    const soup = { op: "soup", box: { x: 0, y: 0, width: 3500, height: 3500 }, seed: 1 };
-    assertProblem(
-      await daemon.guest.request("POST", "/sessions", { edits: soup }),
-      507,
-      "disk_full",
-    );
+    // Noise, which no compression brings under the limit. Of a soup, only the seed must be stored.
+    const bytes = createHash("shake256", { outputLength: 3000 * 3000 }).digest();
+    const noise = Buffer.from(bytes.map((byte) => ".O".charCodeAt(byte & 1)))
+      .toString()
+      .replace(/.{3000}/g, "$&\n");
+    const reply = await daemon.guest.request("PUT", "/sessions/kept/board", noise);
+    assertProblem(reply, 507, "disk_full");
     assert.equal((await cellsOf(daemon.guest, "/sessions/kept")).length, 5);
     await daemon.guest.get("healthz");
   });
