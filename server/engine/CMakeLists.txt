@@ -8,7 +8,8 @@ function(lifed_kernel name)
   add_library(lifed_kernel_${name} OBJECT kernel/loops.c)
   target_link_libraries(lifed_kernel_${name} PRIVATE lifed_base)
   target_compile_definitions(lifed_kernel_${name} PRIVATE KERNEL=kernel_${name} KERNEL_NAME="${name}")
-  target_compile_options(lifed_kernel_${name} PRIVATE ${ARGN})
+  # The loops are vectors already. What is left is quicker as it stands.
+  target_compile_options(lifed_kernel_${name} PRIVATE -fno-tree-slp-vectorize ${ARGN})
   if(LIFED_SANITIZE MATCHES "address")
     # On these unrolled loops the checks below take minutes to compile. ASan still checks every load
     # and store, and so finds the stray pointers that they would.

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "engine/circuit.h"
+#include "lifed/board.h"
 
 struct chunk;
 struct tile;
@@ -39,9 +40,14 @@ struct kernel {
 
     /* Compute each due tile of each chunk from its cells of `parity`, clear `due`, and add to
      * `changed` of the other parity. Calls on different chunks may run at the same time. A table
-     * skips the rows around which `changed_rows` shows nothing, unless told to do `every_row`. */
+     * skips the strips that read no change, unless told to do `every_strip`. */
     void (*step_chunks)(const struct circuit *circuit, struct chunk *const *chunks, size_t count,
-                        unsigned parity, bool every_row);
+                        unsigned parity, bool every_strip);
+
+    /* Paint the cells of `parity` in a chunk's tile with 32 rows, add to `changed` of that parity,
+     * and return whether any changed. */
+    bool (*paint_tile)(struct chunk *chunk, unsigned index, unsigned parity, const uint32_t *brush,
+                       enum paint paint);
 
     /* Survey the cells of `parity` in a tile. */
     struct survey (*survey_tile)(const struct tile *tile, unsigned parity);

@@ -33,7 +33,7 @@ INLINE vector next_life(vector cell, struct trio a, struct trio b, struct trio c
     vector r = q ^ (p | c.low);
     vector s = q | (c.high ^ r);
     vector t = p ^ a.low;
-    return (s ^ (~r & a.high)) & ~(a.high ^ r ^ (t & a.low)) & (cell | t);
+    return (s ^ and_not(r, a.high)) & ~(a.high ^ r ^ (t & a.low)) & (cell | t);
 #endif
 }
 

@@ -8,7 +8,7 @@
 #include "engine/kernel.h"
 #include "engine/kernel/chunks.h"
 #include "engine/kernel/evolve.h"
-#include "engine/tiles/chunk.h"
+#include "engine/kernel/strips.h"
 
 enum { VECTOR_BITS = VECTOR_BYTES * 8, PATCH_COLUMNS = PATCH_WIDTH / VECTOR_BITS };
 
@@ -17,24 +17,60 @@ enum { VECTOR_BITS = VECTOR_BYTES * 8, PATCH_COLUMNS = PATCH_WIDTH / VECTOR_BITS
      : (circuit)->kind == CIRCUIT_COUNTS ? loop(CIRCUIT_COUNTS, (circuit), __VA_ARGS__) \
                                          : loop(CIRCUIT_TABLE, (circuit), __VA_ARGS__))
 
+#define BY_PARITY(loop, parity, ...) ((parity) == 0 ? loop(0, __VA_ARGS__) : loop(1, __VA_ARGS__))
+
 /* Tiles */
 
-static void step_chunks(const struct circuit *circuit, struct chunk *const *chunks, size_t count,
-                        unsigned parity, bool every_row)
+/* Apart, so that the other rules do not pay for its large frame. */
+OUTLINE void step_tables(const struct table_circuit *table, struct chunk *const *chunks,
+                         size_t count, unsigned parity, bool every_strip)
 {
-    if (parity == 0) {
-        step_chunks_from(0, circuit, chunks, count, every_row);
+    BY_PARITY(step_table_chunks, parity, table, chunks, count, every_strip);
+}
+
+static void step_chunks(const struct circuit *circuit, struct chunk *const *chunks, size_t count,
+                        unsigned parity, bool every_strip)
+{
+    if (circuit->kind == CIRCUIT_LIFE) {
+        BY_PARITY(step_chunks_of, parity, CIRCUIT_LIFE, circuit, chunks, count);
+    } else if (circuit->kind == CIRCUIT_COUNTS) {
+        BY_PARITY(step_chunks_of, parity, CIRCUIT_COUNTS, circuit, chunks, count);
     } else {
-        step_chunks_from(1, circuit, chunks, count, every_row);
+        step_tables(&circuit->table, chunks, count, parity, every_strip);
     }
+}
+
+static bool paint_tile(struct chunk *chunk, unsigned index, unsigned parity, const uint32_t *brush,
+                       enum paint paint)
+{
+    struct tile *tile = chunk->slots[slot_of(index)];
+    vector cells[TILE_VECTORS];
+    memcpy(cells, brush, sizeof cells);
+    riffle(cells, TILE_VECTORS, LANES);
+    UNROLLED
+    for (size_t i = 0; i < TILE_VECTORS; i++) {
+        vector old = tile_vector(tile, parity, i);
+        cells[i] = paint == PAINT_SET     ? old | cells[i]
+                   : paint == PAINT_CLEAR ? old & ~cells[i]
+                                          : old ^ cells[i];
+    }
+    struct flips flips = BY_PARITY(store_tile, parity, tile, cells);
+    note_flips(parity, flips, index, &chunk->changed[parity]);
+    return meets(flips.any, flips.any);
 }
 
 static struct survey survey_tile(const struct tile *tile, unsigned parity)
 {
+    vector cells[TILE_VECTORS];
+    UNROLLED
+    for (size_t i = 0; i < TILE_VECTORS; i++) {
+        cells[i] = tile_vector(tile, parity, i);
+    }
+    riffle(cells, TILE_VECTORS, TILE_VECTORS);
     uint32_t rows = 0;
     UNROLLED
     for (size_t i = 0; i < TILE_VECTORS; i++) {
-        rows |= lanes_set(tile_vector(tile, parity, i)) << i * LANES;
+        rows |= lanes_set(cells[i]) << i * LANES;
     }
     if (rows == 0) {
         return (struct survey){0};
@@ -56,20 +92,32 @@ static struct survey survey_tile(const struct tile *tile, unsigned parity)
                            .bottom = (uint8_t)(31 - __builtin_clz(rows))};
 }
 
+/* The 32 columns from `skip` on, of two tiles' rows. A shift by all 32 is made in two. */
+INLINE vector load_across(const uint32_t *left, const uint32_t *right, int skip)
+{
+    return load(left) >> 1 >> (skip - 1) | load(right) << (TILE_SIDE - skip);
+}
+
 static void join_tiles(const uint32_t *const three[3], int skip, uint64_t *rows)
 {
-    const uint32_t *first = three[0];
-    const uint32_t *second = three[1];
-    const uint32_t *third = three[2];
+    vector halves[2 * TILE_VECTORS];
     UNROLLED
-    for (size_t row = 0; row < TILE_SIDE; row += VECTOR_WORDS) {
-        store(&rows[row], (vector)(load_widened(&first[row]) >> skip |
-                                   load_widened(&second[row]) << (TILE_SIDE - skip) |
-                                   load_widened(&third[row]) << (2 * TILE_SIDE - skip)));
+    for (size_t i = 0; i < ARRAY_LEN(halves); i++) {
+        halves[i] =
+            load_across(three[i % 2] + i / 2 * LANES, three[i % 2 + 1] + i / 2 * LANES, skip);
+    }
+    riffle(halves, ARRAY_LEN(halves), ARRAY_LEN(halves));
+    UNROLLED
+    for (size_t i = 0; i < ARRAY_LEN(halves); i++) {
+        store(&rows[i * VECTOR_WORDS], halves[i]);
     }
 }
 
-/* HashLife's base case */
+/* HashLife's base case. Its rows are in order, a lane each. */
+
+#define SLIDE_TRIO(first, second, n)                                                               \
+    ((struct trio){SLIDE((first).low, (second).low, n), SLIDE((first).centre, (second).centre, n), \
+                   SLIDE((first).high, (second).high, n)})
 
 INLINE vector load_narrow(const uint16_t *rows)
 {
@@ -103,7 +151,8 @@ INLINE void leap_of(enum circuit_kind kind, const struct circuit *circuit,
         struct square squares[TILE_VECTORS];
         UNROLLED
         for (int i = 0; i < TILE_VECTORS; i++) {
-            squares[i] = square_from(0, rows[i], rows[i + 1]);
+            squares[i] = (struct square){rows[i], SLIDE_TRIO(rows[i], rows[i + 1], 1),
+                                         SLIDE_TRIO(rows[i], rows[i + 1], 2)};
         }
         evolve(&evolver, kind, TILE_VECTORS, squares, cells);
     }
@@ -311,6 +360,7 @@ static struct survey survey_patch(const uint64_t *words, struct patch patch)
 const struct kernel KERNEL = {
     .name = KERNEL_NAME,
     .step_chunks = step_chunks,
+    .paint_tile = paint_tile,
     .survey_tile = survey_tile,
     .join_tiles = join_tiles,
     .step_patch = step_patch,

@@ -36,9 +36,11 @@ INLINE struct trio staggered_trio(enum circuit_kind kind, unsigned parity, vecto
                                   vector beside)
 {
     if (parity == 0) {
-        return trio_of(kind, own, shift_down(own, beside, 1), shift_down(own, beside, 2));
+        vector centre = HAS_LOGIC ? shift_down(own, beside, 1) : own >> 1 | doubled(beside << 30);
+        return trio_of(kind, own, centre, shift_down(own, beside, 2));
     }
-    return trio_of(kind, shift_up(own, beside, 2), shift_up(own, beside, 1), own);
+    vector west = HAS_LOGIC ? shift_up(own, beside, 2) : doubled(doubled(own)) | beside >> 30;
+    return trio_of(kind, west, shift_up(own, beside, 1), own);
 }
 
 #endif

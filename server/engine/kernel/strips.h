@@ -1,155 +1,151 @@
 /* Tiles under a table. A table costs many times what B3/S23 does, and in a settled pattern most
- * rows of a tile that is awake are as they were two generations ago. So a tile is cut into strips
- * of four rows, and only those near a changed row are computed. They wait in a queue, whatever
- * tiles they come from, until there are as many as fill a tile. */
+ * rows of a tile that is awake are as they were two generations ago. So only the strips that read
+ * a changed row are computed. They are packed into a queue, whatever tiles they come from, computed
+ * there in full vectors, and unpacked. None of that branches on a strip. */
 #ifndef LIFED_ENGINE_KERNEL_STRIPS_H
 #define LIFED_ENGINE_KERNEL_STRIPS_H
 
+#include "engine/kernel/packing.h"
 #include "engine/kernel/table.h"
-#include "engine/tiles/chunk.h"
+#include "engine/kernel/weave.h"
 
-enum { STRIP_ROWS = 4, TILE_STRIPS = TILE_SIDE / STRIP_ROWS };
+enum { ALL_STRIPS = (1 << LANES) - 1, QUEUE_STRIPS = 128, QUEUE_ROOM = QUEUE_STRIPS + LANES };
 
-#define FIRST_ROWS_OF_STRIPS 0x11111111U
-
-typedef uint32_t strip __attribute__((vector_size(STRIP_ROWS * sizeof(uint32_t)), may_alias));
-
-union strips {
-    uint32_t rows[TILE_SIDE];
-    strip strips[TILE_STRIPS];
-    vector vectors[TILE_VECTORS];
+struct queued_tile {
+    struct tile *tile;
+    unsigned strips;
 };
 
 struct strip_queue {
-    /* The rows above, level with and below each strip's, in its own tile and the one beside. */
-    union strips own[3], beside[3];
-    union strips old; /* What it will overwrite. */
-    struct tile *tiles[TILE_STRIPS];
-    unsigned rows[TILE_STRIPS];
-    size_t count;
+    /* The rows that each strip reads, in its own tile and the one beside. Its next rows replace the
+     * first of its own. Whatever lies past `count` is computed too, and never used. */
+    _Alignas(VECTOR_BYTES) uint32_t own[STRIP_READS][QUEUE_ROOM];
+    uint32_t beside[STRIP_READS][QUEUE_ROOM];
+    struct queued_tile tiles[QUEUE_STRIPS];
+    size_t count, tile_count;
 };
 
-INLINE strip *strip_at(struct tile *tile, unsigned parity, unsigned row)
+/* The strips of a tile that read a changed row. */
+INLINE unsigned strips_due(unsigned parity, struct tile *const *slot)
 {
-    return (strip *)&tile->rows[parity][row % TILE_SIDE];
+    struct tile *const *next = slot + toward(parity) * SLOT_STRIDE;
+    struct changed_strips own = slot[0]->changed[parity];
+    struct changed_strips beside = slot[toward(parity)]->changed[parity];
+    unsigned ends = own.end | beside.corner;
+    unsigned next_ends =
+        next[0]->changed[parity].end | next[toward(parity)]->changed[parity].corner;
+    unsigned reached =
+        parity == 0 ? (ends | next_ends << LANES) >> 1 : (ends << LANES | next_ends) >> (LANES - 1);
+    return (own.any | beside.side | reached) & ALL_STRIPS;
 }
 
-/* The rows that a tile reads and that changed, its own or those of the tile beside it. */
-INLINE uint64_t rows_stirred(unsigned parity, struct tile *const *slot)
+INLINE void store_strips(unsigned parity, struct tile *tile, const vector next[TILE_VECTORS])
 {
-    return slot[0]->changed_rows[parity].any |
-           slot[parity == 0 ? 1 : -1]->changed_rows[parity].side;
+    struct flips flips = store_tile(parity, tile, next);
+    tile->changed[parity] =
+        (struct changed_strips){.any = (uint16_t)lanes_set(flips.any),
+                                .side = (uint16_t)lanes_set(flips.any & shared_columns(parity)),
+                                .end = (uint16_t)lanes_set(flips.end),
+                                .corner = (uint16_t)lanes_set(flips.end & shared_columns(parity))};
 }
 
-/* A bit at the first row of each strip that reads a changed row. */
-INLINE uint32_t strips_due(unsigned parity, struct tile *const *slot)
+/* Compute the vector's worth of strips from `first` on. */
+INLINE void compute_strips(const struct table_circuit *table, struct strip_queue *queue,
+                           unsigned parity, size_t first)
 {
-    /* The strip at row r reads six of these, from the rth on. */
-    uint64_t rows =
-        parity == 0
-            ? rows_stirred(0, slot) | rows_stirred(0, slot + SLOT_STRIDE) << TILE_SIDE
-            : rows_stirred(1, slot) << 2 | rows_stirred(1, slot - SLOT_STRIDE) >> (TILE_SIDE - 2);
-    rows |= rows >> 1;
-    return (uint32_t)(rows | rows >> 2 | rows >> 4) & FIRST_ROWS_OF_STRIPS;
-}
-
-/* Moving a strip takes time too, so a tile with most of them due is quicker done whole. */
-INLINE bool are_few(uint32_t strips)
-{
-    unsigned count = strips * FIRST_ROWS_OF_STRIPS >> (TILE_SIDE - STRIP_ROWS);
-    return count <= TILE_STRIPS / 2;
-}
-
-/* Copy the rows that the strip at `row` reads from one column of tiles. */
-INLINE void gather(unsigned parity, struct tile *const *slot, unsigned row, union strips three[3],
-                   size_t place)
-{
-    strip own = *strip_at(slot[0], parity, row);
-    if (parity == 0) {
-        unsigned after = row + STRIP_ROWS;
-        strip next = *strip_at(slot[(size_t)(after / TILE_SIDE) * SLOT_STRIDE], parity, after);
-        three[0].strips[place] = own;
-        three[1].strips[place] = __builtin_shufflevector(own, next, 1, 2, 3, 4);
-        three[2].strips[place] = __builtin_shufflevector(own, next, 2, 3, 4, 5);
-    } else {
-        strip last =
-            *strip_at(slot[(ptrdiff_t)(row == 0) * -SLOT_STRIDE], parity, row - STRIP_ROWS);
-        three[0].strips[place] = __builtin_shufflevector(last, own, 2, 3, 4, 5);
-        three[1].strips[place] = __builtin_shufflevector(last, own, 3, 4, 5, 6);
-        three[2].strips[place] = own;
-    }
-}
-
-INLINE void read_queue(const struct strip_queue *queue, unsigned parity,
-                       struct square squares[TILE_VECTORS])
-{
+    struct trio rows[STRIP_READS];
     UNROLLED
-    for (int i = 0; i < TILE_VECTORS; i++) {
-        struct trio rows[3];
-        UNROLLED
-        for (int row = 0; row < 3; row++) {
-            rows[row] = staggered_trio(CIRCUIT_TABLE, parity, queue->own[row].vectors[i],
-                                       queue->beside[row].vectors[i]);
-        }
-        squares[i] = (struct square){rows[0], rows[1], rows[2]};
+    for (size_t i = 0; i < STRIP_READS; i++) {
+        rows[i] = staggered_trio(CIRCUIT_TABLE, parity, load(&queue->own[i][first]),
+                                 load(&queue->beside[i][first]));
     }
-}
-
-/* How the rows of a tile's worth of cells of `parity` differ from those at `old`. */
-INLINE struct changed_rows compare_rows(unsigned parity, const vector next[TILE_VECTORS],
-                                        const uint32_t *old)
-{
-    struct changed_rows rows = {0};
+    struct square squares[TILE_VECTORS];
     UNROLLED
     for (size_t i = 0; i < TILE_VECTORS; i++) {
-        vector change = next[i] ^ load(&old[i * LANES]);
-        rows.any |= lanes_set(change) << i * LANES;
-        rows.side |= lanes_set(change & shared_columns(parity)) << i * LANES;
+        squares[i] = (struct square){rows[i], rows[i + 1], rows[i + 2]};
     }
-    return rows;
+    vector next[TILE_VECTORS];
+    next_table(table, squares, next);
+    UNROLLED
+    for (size_t i = 0; i < TILE_VECTORS; i++) {
+        store(&queue->own[i][first], next[i]);
+    }
 }
 
 /* Compute the strips in the queue, and put each in its tile. */
-OUTLINE void flush(const struct table_circuit *table, struct strip_queue *queue, unsigned parity)
+INLINE void flush(const struct table_circuit *table, struct strip_queue *queue, unsigned parity)
 {
-    struct square squares[TILE_VECTORS];
-    if (parity == 0) {
-        read_queue(queue, 0, squares);
-    } else {
-        read_queue(queue, 1, squares);
+    for (size_t first = 0; first < queue->count; first += LANES) {
+        compute_strips(table, queue, parity, first);
     }
-    union strips next;
-    next_table(table, squares, next.vectors);
-    unsigned written = parity ^ 1;
-    struct changed_rows changed = compare_rows(written, next.vectors, queue->old.rows);
-    for (size_t place = 0; place < queue->count; place++) {
-        struct tile *tile = queue->tiles[place];
-        unsigned row = queue->rows[place];
-        *strip_at(tile, written, row) = next.strips[place];
-        tile->changed_rows[written].any |= changed.any % (1 << STRIP_ROWS) << row;
-        tile->changed_rows[written].side |= changed.side % (1 << STRIP_ROWS) << row;
-        changed.any >>= STRIP_ROWS;
-        changed.side >>= STRIP_ROWS;
+    for (size_t t = 0, first = 0; t < queue->tile_count; t++) {
+        struct queued_tile queued = queue->tiles[t];
+        vector next[TILE_VECTORS];
+        UNROLLED
+        for (size_t i = 0; i < TILE_VECTORS; i++) {
+            next[i] = load_packed(&queue->own[i][first], queued.strips,
+                                  tile_vector(queued.tile, parity ^ 1, i));
+        }
+        store_strips(parity ^ 1, queued.tile, next);
+        first += (size_t)__builtin_popcount(queued.strips);
     }
-    queue->count = 0;
+    queue->count = queue->tile_count = 0;
 }
 
-/* Add strips of a tile to the queue, which is flushed whenever it is full. */
-INLINE void enqueue(const struct table_circuit *table, struct strip_queue *queue, unsigned parity,
-                    struct tile *const *slot, uint32_t strips)
+INLINE bool is_full(const struct strip_queue *queue)
 {
-    slot[0]->changed_rows[parity ^ 1] = (struct changed_rows){0};
-    for (; strips != 0; strips &= strips - 1) {
-        unsigned row = (unsigned)__builtin_ctz(strips);
-        size_t place = queue->count++;
-        gather(parity, slot, row, queue->own, place);
-        gather(parity, parity == 0 ? slot + 1 : slot - 1, row, queue->beside, place);
-        queue->old.strips[place] = *strip_at(slot[0], parity ^ 1, row);
-        queue->tiles[place] = slot[0];
-        queue->rows[place] = row;
-        if (place == TILE_STRIPS - 1) {
-            flush(table, queue, parity);
+    return queue->count > QUEUE_STRIPS - LANES || queue->tile_count == QUEUE_STRIPS;
+}
+
+/* Add strips of a tile to a queue that is not full. */
+INLINE void enqueue(struct strip_queue *queue, unsigned parity, struct tile *const *slot,
+                    unsigned strips)
+{
+    size_t count = queue->count;
+    UNROLLED
+    for (size_t i = 0; i < STRIP_READS; i++) {
+        store_packed(&queue->own[i][count], strips, strip_row(parity, slot, i));
+        store_packed(&queue->beside[i][count], strips, strip_row(parity, slot + toward(parity), i));
+    }
+    queue->tiles[queue->tile_count++] = (struct queued_tile){*slot, strips};
+    queue->count = count + (size_t)__builtin_popcount(strips);
+}
+
+/* Turn the changed strips of a chunk's due tiles into its own note of changes. */
+INLINE void note_strips(struct chunk *chunk, unsigned written)
+{
+    struct changes changes = chunk->changed[written];
+    for (uint64_t due = chunk->due; due != 0; due &= due - 1) {
+        unsigned index = (unsigned)__builtin_ctzll(due);
+        struct changed_strips strips = chunk->slots[slot_of(index)]->changed[written];
+        changes.any |= (uint64_t)(strips.any != 0) << index;
+        changes.side |= (uint64_t)(strips.side != 0) << index;
+        changes.end |= (uint64_t)(strips.end >> outer_strip(written) & 1) << index;
+        changes.corner |= (uint64_t)(strips.corner >> outer_strip(written) & 1) << index;
+    }
+    chunk->changed[written] = changes;
+    chunk->due = 0;
+}
+
+INLINE void step_table_chunks(unsigned parity, const struct table_circuit *table,
+                              struct chunk *const *chunks, size_t count, bool every_strip)
+{
+    struct strip_queue queue;
+    queue.count = queue.tile_count = 0;
+    size_t i = 0;
+    uint64_t due = 0;
+    while (due != 0 || i < count) {
+        while (!is_full(&queue) && (due != 0 || i < count)) {
+            due = due != 0 ? due : chunks[i++]->due;
+            struct tile *const *slot =
+                &chunks[i - 1]->slots[slot_of((unsigned)__builtin_ctzll(due))];
+            enqueue(&queue, parity, slot, every_strip ? ALL_STRIPS : strips_due(parity, slot));
+            due &= due - 1;
         }
+        flush(table, &queue, parity);
+    }
+    for (i = 0; i < count; i++) {
+        note_strips(chunks[i], parity ^ 1);
     }
 }
 

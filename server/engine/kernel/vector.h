@@ -1,5 +1,5 @@
 /* The widest vector of the instruction set being built for, and the few operations on it that
- * C's operators do not say well. All that differs between kernels is here. */
+ * C's operators do not say well. All that differs between kernels is here and in packing.h. */
 #ifndef LIFED_ENGINE_KERNEL_VECTOR_H
 #define LIFED_ENGINE_KERNEL_VECTOR_H
 
@@ -43,30 +43,21 @@ INLINE void store(void *to, vector value)
     *(loose_vector *)to = value;
 }
 
-/* Load a lane for each word. */
-INLINE word_vector load_widened(const uint32_t *from)
-{
-#if defined(__AVX512F__)
-    return (word_vector)_mm512_cvtepu32_epi64(_mm256_loadu_si256((const void *)from));
-#elif defined(__AVX2__)
-    return (word_vector)_mm256_cvtepu32_epi64(_mm_loadu_si128((const void *)from));
-#else
-    return (word_vector){from[0], from[1]};
-#endif
-}
-
 INLINE vector splat(uint32_t lane)
 {
     return (vector){0} + lane;
 }
 
 /* SLIDE(low, high, n) is the lanes of `low` from the nth on, then the first n of `high`. The
- * constant n is 1, 2, LANES - 2 or LANES - 1.
+ * constant n is 1, 2 or LANES - 1.
+ *
+ * ZIPPED(n) lists the lanes of half a vector from the nth on, each with its match in a second one.
  *
  * LOGIC(table, a, b, c), where it exists, is bit 4a + 2b + c of the constant table. */
 #if defined(__AVX512F__)
 
 #define SLIDE(low, high, n) ((vector)_mm512_alignr_epi32((__m512i)(high), (__m512i)(low), n))
+#define ZIPPED(n) ZIPPED_4(n), ZIPPED_4((n) + 4)
 #define LOGIC(table, a, b, c) \
     ((vector)_mm512_ternarylogic_epi32((__m512i)(a), (__m512i)(b), (__m512i)(c), table))
 
@@ -78,12 +69,38 @@ INLINE vector splat(uint32_t lane)
     ((vector) __builtin_choose_expr(                                                 \
         (n) < 4, _mm256_alignr_epi8(MIDDLE(low, high), (__m256i)(low), (n) % 4 * 4), \
         _mm256_alignr_epi8((__m256i)(high), MIDDLE(low, high), (n) % 4 * 4)))
+#define ZIPPED(n) ZIPPED_4(n)
 
 #else
 
 #define SLIDE(low, high, n) __builtin_shufflevector(low, high, (n), (n) + 1, (n) + 2, (n) + 3)
+#define ZIPPED(n) ZIPPED_2(n)
 
 #endif
+
+#define ZIPPED_2(n) (n), (n) + LANES, (n) + 1, (n) + 1 + LANES
+#define ZIPPED_4(n) ZIPPED_2(n), ZIPPED_2((n) + 2)
+
+/* These slide by one lane from memory, where AVX2 needs only a blend. They may read one lane past
+ * `low`, or one before `high`. */
+
+INLINE vector load_slid_down(const uint32_t *low, const uint32_t *high)
+{
+#if defined(__AVX2__) && !defined(__AVX512F__)
+    return (vector)_mm256_blend_epi32((__m256i)load(low + 1), (__m256i)splat(*high), 0x80);
+#else
+    return SLIDE(load(low), load(high), 1);
+#endif
+}
+
+INLINE vector load_slid_up(const uint32_t *low, const uint32_t *high)
+{
+#if defined(__AVX2__) && !defined(__AVX512F__)
+    return (vector)_mm256_blend_epi32((__m256i)load(high - 1), (__m256i)splat(low[LANES - 1]), 1);
+#else
+    return SLIDE(load(low), load(high), LANES - 1);
+#endif
+}
 
 /* Whether `a` and `b` have a set bit in common. */
 INLINE bool meets(vector a, vector b)
@@ -131,6 +148,28 @@ INLINE struct sum add3(vector a, vector b, vector c)
     return (struct sum){low, LOGIC_OR_ELSE(0xB2, b, low, c, (a & (b ^ c)) | (b & c))};
 }
 
+/* ~a & b. Left to itself, the compiler shares a NOT between two of these, which adds an operation.
+ */
+INLINE vector and_not(vector a, vector b)
+{
+#if defined(__AVX2__) && !defined(__AVX512F__)
+    return (vector)_mm256_andnot_si256((__m256i)a, (__m256i)b);
+#else
+    return ~a & b;
+#endif
+}
+
+/* a << 1 by an addition, which the compiler must not see through: x86 cores have three units that
+ * add, and only one or two that shift. */
+INLINE vector doubled(vector a)
+{
+    vector same = a;
+#ifdef __SSE2__
+    __asm__("" : "+x"(same));
+#endif
+    return a + same;
+}
+
 INLINE vector xor_and(vector a, vector b, vector c)
 {
     return LOGIC_OR_ELSE(0x78, a, b, c, a ^ (b & c));
@@ -169,7 +208,7 @@ INLINE vector shift_up(vector own, vector beside, int bits)
     if (HAS_LOGIC) {
         own = beside = choose(beside, own, splat(UINT32_MAX >> bits));
     }
-    return own << bits | beside >> (32 - bits);
+    return (bits == 1 && !HAS_LOGIC ? doubled(own) : own << bits) | beside >> (32 - bits);
 }
 
 #endif

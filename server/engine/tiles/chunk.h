@@ -24,15 +24,15 @@ enum {
 #define LEFT_TILES UINT64_C(0x0101010101010101)
 #define RIGHT_TILES UINT64_C(0x8080808080808080)
 
-/* The rows of a tile that changed when it was last computed, a bit each: anywhere, and in the two
- * columns that the neighbour beside it reads. */
-struct changed_rows {
-    uint32_t any, side;
+/* As `struct changes`, for the strips of a tile when it was last computed. */
+struct changed_strips {
+    uint16_t any, side, end, corner;
 };
 
 struct tile {
-    uint32_t rows[2][TILE_SIDE];         /* By parity. The lowest bit is leftmost. */
-    struct changed_rows changed_rows[2]; /* Kept only under a table. */
+    /* By parity, in the order of kernel/weave.h. The lowest bit is leftmost. */
+    uint32_t rows[2][TILE_SIDE];
+    struct changed_strips changed[2]; /* Kept only under a table. */
     union {
         struct survey surveys[2];
         struct tile *next_spare;

@@ -12,32 +12,14 @@ enum { LEAVES_PER_TILE = 4 };
 static void paint_tile(struct tiles *tiles, struct chunk *chunk, unsigned index, unsigned parity,
                        const uint32_t brush[TILE_SIDE], enum paint paint)
 {
-    uint32_t *rows = tile_at(chunk, index)->rows[parity];
-    uint32_t kept_if_set = paint == PAINT_SET ? UINT32_MAX : 0;
-    uint32_t kept_if_clear = paint == PAINT_CLEAR ? UINT32_MAX : 0;
-    uint32_t flips[TILE_SIDE];
-    uint32_t any = 0;
-    for (int row = 0; row < TILE_SIDE; row++) {
-        flips[row] = brush[row] & ~(rows[row] & kept_if_set) & ~(~rows[row] & kept_if_clear);
-        any |= flips[row];
-    }
-    if (any == 0) {
+    if (!tiles->circuit->kernel->paint_tile(chunk, index, parity, brush, paint)) {
         return;
     }
-    for (int row = 0; row < TILE_SIDE; row++) {
-        rows[row] ^= flips[row];
-    }
-    uint32_t end = parity == 0 ? flips[0] | flips[1] : flips[TILE_SIDE - 2] | flips[TILE_SIDE - 1];
     uint64_t bit = UINT64_C(1) << index;
-    struct changes *changed = &chunk->changed[parity];
-    changed->any |= bit;
-    changed->side |= any & shared_columns(parity) ? bit : 0;
-    changed->end |= end != 0 ? bit : 0;
-    changed->corner |= end & shared_columns(parity) ? bit : 0;
     /* These cells no longer follow from the others, so they must be computed again in turn. */
     chunk->changed[parity ^ 1].any |= bit;
     chunk->stale[parity] |= bit;
-    doubt_changed_rows(tiles);
+    doubt_changed_strips(tiles);
     enlist(tiles, LIST_CHANGED_EVEN, chunk);
     enlist(tiles, LIST_CHANGED_ODD, chunk);
     enlist(tiles, LIST_STALE, chunk);

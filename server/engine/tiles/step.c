@@ -94,7 +94,7 @@ BY_PARITY bool wake_batch(struct tiles *tiles, unsigned parity, size_t *work, st
 struct batch {
     const struct circuit *circuit;
     unsigned parity;
-    bool every_row;
+    bool every_strip;
     size_t count;
     struct chunk *chunks[BATCH_CHUNKS];
 };
@@ -105,7 +105,7 @@ static void compute_part(void *argument, size_t part)
     size_t first = batch->count * part / SPREAD_PARTS;
     size_t end = batch->count * (part + 1) / SPREAD_PARTS;
     batch->circuit->kernel->step_chunks(batch->circuit, batch->chunks + first, end - first,
-                                        batch->parity, batch->every_row);
+                                        batch->parity, batch->every_strip);
 }
 
 /* Without the instruction, the compiler's own is a call. */
@@ -144,7 +144,7 @@ BY_PARITY bool compute_batch(struct tiles *tiles, unsigned parity, const struct 
     if (due * cost >= SPREAD_WORK) {
         batch.circuit = circuit;
         batch.parity = parity;
-        batch.every_row = tiles->unsure > 0;
+        batch.every_strip = tiles->unsure > 0;
         batch.count = count;
         slice_spread(slice, compute_part, &batch, SPREAD_PARTS);
     } else if (count > 0) {

@@ -151,7 +151,7 @@ void chunk_remove_tiles(struct tiles *tiles, struct chunk *chunk, uint64_t set)
         tiles->spares = tile;
         tiles->spare_count++;
         tiles->tile_count--;
-        doubt_changed_rows(tiles);
+        doubt_changed_strips(tiles);
     }
     while (tiles->spare_count > SPARES_MIN + tiles->tile_count / TILES_PER_SPARE) {
         budget_release(take_spare(tiles));

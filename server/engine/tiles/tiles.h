@@ -23,7 +23,7 @@ struct tiles {
     struct budget *budget;
     unsigned parity;   /* Of the present cells. */
     unsigned unswept;  /* Generations and edits since empty tiles were freed. */
-    unsigned unsure;   /* Generations for which the tiles' `changed_rows` may miss a change. */
+    unsigned unsure;   /* Generations for which the tiles' changed strips may miss a change. */
     uint64_t computed; /* Tiles, over all generations. */
     struct chunk *lists[CHUNK_LISTS];
 
@@ -48,9 +48,9 @@ static inline struct tiles *tiles_of(struct backend *backend)
     return CONTAINER_OF(backend, struct tiles, backend);
 }
 
-/* Cells were edited, or a tile was freed with its `changed_rows`. Those tell the whole truth again
+/* Cells were edited, or a tile was freed with its changed strips. Those tell the whole truth again
  * once both parities have been computed without their help. */
-static inline void doubt_changed_rows(struct tiles *tiles)
+static inline void doubt_changed_strips(struct tiles *tiles)
 {
     tiles->unsure = 2;
 }
