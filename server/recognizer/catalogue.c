@@ -246,7 +246,8 @@ struct catalogue *catalogue_new(const char *extra, size_t extra_length, struct e
     if (!add_builtin_objects(catalogue, err) ||
         (extra != NULL &&
          !add_extra_rows(catalogue, (struct span){extra, extra + extra_length}, err)) ||
-        !index_rows(catalogue, 0, err) || !add_guns(catalogue, err)) {
+        !index_rows(catalogue, 0, err) || !add_guns(catalogue, err) ||
+        !lexicon_pack(&catalogue->objects, err)) {
         catalogue_free(catalogue);
         return NULL;
     }

@@ -13,7 +13,7 @@
 
 enum mark { MARK_HOLE, MARK_TICK, MARK_TOCK };
 
-enum { HOLES_TOLERATED = 64, TILES_AHEAD = 3 };
+enum { HOLES_TOLERATED = 8, TILES_AHEAD = 3 };
 
 struct stranger {
     struct match *match;

@@ -9,7 +9,8 @@ enum {
     SMALL_SIDE = PATCH_SIDE - 2 * SHAPE_MARGIN,
     SMALL_AREA = SMALL_SIDE * SMALL_SIDE,
     RARE_ENOUGH = 14,
-    COMMON_MAX = 5, /* The rarity of the islands that any reaction is full of. */
+    OBJECT_COMMONNESS = 4, /* An object is as common as other islands with this many cells fewer. */
+    COMMON_MAX = 5,        /* The rarity of the islands that any reaction is full of. */
     SLOTS_MIN = 64
 };
 
@@ -24,6 +25,7 @@ void lexicon_clear(struct lexicon *lexicon)
 {
     for (size_t i = 0; i < lexicon->slot_count; i++) {
         lexicon->slots[i] = (struct lexicon_slot){0};
+        lexicon->homes[i / 64] = 0;
     }
     lexicon->count = 0;
 }
@@ -31,6 +33,15 @@ void lexicon_clear(struct lexicon *lexicon)
 size_t lexicon_cost(const struct species *species)
 {
     return (size_t)species->object.period * (size_t)__builtin_popcount(species->orientations);
+}
+
+static struct lexicon_slot *take_slot(struct lexicon *lexicon, uint64_t key)
+{
+    size_t home = lexicon_home(lexicon, key);
+    struct lexicon_slot *slot = lexicon_slot(lexicon, key);
+    lexicon->homes[home / 64] |= UINT64_C(1) << home % 64;
+    slot->key = key;
+    return slot;
 }
 
 bool lexicon_reserve(struct lexicon *lexicon, size_t shapes, struct error *err)
@@ -49,13 +60,15 @@ bool lexicon_reserve(struct lexicon *lexicon, size_t shapes, struct error *err)
     if (grown.slot_count == lexicon->slot_count) {
         return true;
     }
-    grown.slots = budget_alloc(lexicon->budget, grown.slot_count, sizeof *grown.slots, err);
+    grown.slots = budget_alloc(lexicon->budget, grown.slot_count / 64,
+                               64 * sizeof *grown.slots + sizeof *grown.homes, err);
     if (grown.slots == NULL) {
         return false;
     }
+    grown.homes = (uint64_t *)(grown.slots + grown.slot_count);
     for (size_t i = 0; i < lexicon->slot_count; i++) {
         if (lexicon->slots[i].key != 0) {
-            *lexicon_slot(&grown, lexicon->slots[i].key) = lexicon->slots[i];
+            *take_slot(&grown, lexicon->slots[i].key) = lexicon->slots[i];
         }
     }
     budget_release(lexicon->slots);
@@ -107,7 +120,7 @@ static int64_t rarity(const struct lexicon *lexicon, const struct figure *island
     }
     uint64_t key =
         lexicon_key(lexicon_glimpse(island, row_first(island->rows[island->top]), island->top));
-    return lexicon_slot(lexicon, key)->is_object ? population - SMALL_AREA : population;
+    return lexicon_slot(lexicon, key)->is_object ? population - OBJECT_COMMONNESS : population;
 }
 
 static void portray(struct portrait *portrait, const struct lexicon *lexicon,
@@ -157,7 +170,7 @@ static uint64_t turned_key(const struct portrait *portrait, unsigned orientation
         patch_at(island, column - (flip_x ? PATCH_SIDE - 1 - KEY_ANCHOR_COLUMN : KEY_ANCHOR_COLUMN),
                  flip_y ? row - (PATCH_SIDE - 1) : row);
     patch = flip_y ? __builtin_bswap64(patch) : patch;
-    return patch_flood(1U << KEY_ANCHOR_COLUMN, flip_x ? patch_mirrored(patch) : patch);
+    return lexicon_key(flip_x ? patch_mirrored(patch) : patch);
 }
 
 static struct offset offset_from(struct point anchor, struct point to)
@@ -167,9 +180,8 @@ static struct offset offset_from(struct point anchor, struct point to)
 
 static void file_last_shape(struct lexicon *lexicon, uint64_t key)
 {
-    struct lexicon_slot *slot = lexicon_slot(lexicon, key);
+    struct lexicon_slot *slot = take_slot(lexicon, key);
     struct shape *shape = &lexicon->shapes[lexicon->count - 1];
-    slot->key = key;
     slot->is_object |= !shape->compound;
     uint32_t *link = &slot->first;
     while (*link != 0) {
@@ -229,6 +241,43 @@ void lexicon_add(struct lexicon *lexicon, const struct species *species)
             add_shape(lexicon, &portrait, &pose);
         }
     }
+}
+
+/* Copy a chain of shapes to the end of `packed`, and return the new link to it. */
+static uint32_t pack_chain(struct lexicon *packed, const struct lexicon *lexicon, uint32_t link,
+                           bool of_groups)
+{
+    uint32_t first = link == 0 ? 0 : (uint32_t)packed->count + 1;
+    while (link != 0) {
+        struct shape *shape = &packed->shapes[packed->count++];
+        *shape = lexicon->shapes[link - 1];
+        uint32_t *next = of_groups ? &shape->next_group : &shape->next_alike;
+        link = *next;
+        *next = link == 0 ? 0 : (uint32_t)packed->count + 1;
+    }
+    return first;
+}
+
+bool lexicon_pack(struct lexicon *lexicon, struct error *err)
+{
+    struct lexicon packed = *lexicon;
+    packed.count = 0;
+    packed.capacity = lexicon->count;
+    packed.shapes = budget_resize(packed.budget, NULL, packed.capacity, sizeof *packed.shapes, err);
+    if (packed.shapes == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < packed.slot_count; i++) {
+        size_t group = packed.count;
+        packed.slots[i].first = pack_chain(&packed, lexicon, packed.slots[i].first, true);
+        for (size_t end = packed.count; group < end; group++) {
+            uint32_t *alike = &packed.shapes[group].next_alike;
+            *alike = pack_chain(&packed, lexicon, *alike, false);
+        }
+    }
+    budget_release(lexicon->shapes);
+    *lexicon = packed;
+    return true;
 }
 
 /* Whether one of a group of shapes, anchored at `anchor`, is the figure. */

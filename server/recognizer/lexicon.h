@@ -1,7 +1,7 @@
 /* An index of objects by what they look like, in every phase and orientation.
  *
  * Each such shape is filed under its rarest island. Its anchor is that island's first cell in
- * reading order, and its key is as much of the island as a patch about the anchor holds:
+ * reading order, and its key is what a few steps from the anchor reach of it, within a patch:
  *
  *     . . . A . . . .      The anchor A has no live neighbour before it, so a few operations find
  *     . . . . o . . .      every place on a board that could be one. A shape that is present has
@@ -23,6 +23,7 @@
 
 enum {
     KEY_ANCHOR_COLUMN = 3,
+    KEY_STEPS = 5,
     SHAPE_PROBES = 3,
     /* A shape that fits a patch with this much room all round is checked within one word. */
     SHAPE_MARGIN = 2,
@@ -59,6 +60,7 @@ struct lexicon {
     size_t count, capacity;
     struct lexicon_slot *slots;
     size_t slot_count; /* A power of two, and at least half as many again as the shapes. */
+    uint64_t *homes;   /* A bit for each slot, set if it is the home of a key. After the slots. */
 };
 
 /* The lexicon is empty and can be used again. */
@@ -75,6 +77,9 @@ bool lexicon_reserve(struct lexicon *lexicon, size_t shapes, struct error *err);
 
 void lexicon_add(struct lexicon *lexicon, const struct species *species);
 
+/* Put the shapes of each key side by side, where they are quicker to go through. */
+bool lexicon_pack(struct lexicon *lexicon, struct error *err);
+
 /* The cells of a row that could be anchors. */
 static inline row_bits lexicon_anchors(row_bits above, row_bits cells)
 {
@@ -89,13 +94,26 @@ static inline uint64_t lexicon_glimpse(const struct figure *figure, int column, 
 
 static inline uint64_t lexicon_key(uint64_t glimpse)
 {
-    return patch_flood(1U << KEY_ANCHOR_COLUMN, glimpse);
+    /* To go on until the island ends would cost a branch that cannot be predicted. */
+    uint64_t key = 1U << KEY_ANCHOR_COLUMN;
+#pragma GCC unroll 8
+    for (int step = 0; step < KEY_STEPS; step++) {
+        key = patch_halo(key) & glimpse;
+    }
+    return key;
 }
 
 /* The slot at which the search for a key starts. */
 static inline size_t lexicon_home(const struct lexicon *lexicon, uint64_t key)
 {
     return (key ^ key >> 29) * UINT64_C(0x9E3779B97F4A7C15) >> 36 & (lexicon->slot_count - 1);
+}
+
+/* False for most keys that no shape has, at the cost of a far smaller table than the slots. */
+static inline bool lexicon_may_have(const struct lexicon *lexicon, uint64_t key)
+{
+    size_t home = lexicon_home(lexicon, key);
+    return lexicon->homes[home / 64] >> home % 64 & 1;
 }
 
 /* The slot that has the key, or the free one where it belongs. */

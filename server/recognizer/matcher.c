@@ -3,11 +3,8 @@
 #include "recognizer/patch.h"
 #include "recognizer/presence.h"
 
-/* The tile lies in the middle of the frame. */
-enum { INSET = (FIGURE_SIDE - TILE_SIDE) / 2 };
-
 /* Anchors do not touch, so a square of four cells has at most one. */
-enum { ANCHORS_MAX = TILE_SIDE * TILE_SIDE / 4, LEXICONS_MAX = 3 };
+enum { ANCHORS_MAX = TILE_SIDE * TILE_SIDE / 4, ANCHORS_UNASKED = 3, LEXICONS_MAX = 3 };
 
 struct sighting {
     uint64_t glimpse, key;
@@ -20,7 +17,7 @@ struct scan {
     const struct vocabulary *vocabulary;
     const struct lexicon *lexicons[LEXICONS_MAX]; /* Those of the vocabulary that have shapes. */
     size_t lexicon_count;
-    struct figure cells; /* Within a spot of every anchor. All those rows are open. */
+    struct figure cells; /* About the tile. The rows within a spot of an anchor are open. */
     struct point anchor;
     int column, row; /* Of the anchor, in the frame. */
     uint64_t far_sighted;
@@ -28,7 +25,8 @@ struct scan {
 
 static void look_far(struct scan *scan)
 {
-    int spot = (scan->row - INSET) / SPOT_SIDE * SPOT_SIDE + (scan->column - INSET) / SPOT_SIDE;
+    int spot =
+        (scan->row - TILE_INSET) / SPOT_SIDE * SPOT_SIDE + (scan->column - TILE_INSET) / SPOT_SIDE;
     scan->far_sighted |= UINT64_C(1) << spot;
 }
 
@@ -172,19 +170,17 @@ static bool match_group(struct scan *scan, const struct lexicon *lexicon, const 
     return true;
 }
 
-static bool match_sighting(struct scan *scan, const struct sighting *sighting, struct error *err)
+static bool match_sighting(struct scan *scan, const struct lexicon *lexicon,
+                           const struct sighting *sighting, const struct shape *group,
+                           struct error *err)
 {
     scan->column = sighting->column;
     scan->row = sighting->row;
     scan->anchor = (struct point){scan->cells.x + scan->column, scan->cells.y + scan->row};
-    for (size_t i = 0; i < scan->lexicon_count; i++) {
-        const struct lexicon *lexicon = scan->lexicons[i];
-        const struct shape *group = lexicon_first(lexicon, sighting->key);
-        for (; group != NULL; group = lexicon_next(lexicon, group->next_group)) {
-            if (probe(scan, group->probes[0]) &&
-                !match_group(scan, lexicon, group, sighting->glimpse, err)) {
-                return false;
-            }
+    for (; group != NULL; group = lexicon_next(lexicon, group->next_group)) {
+        if (probe(scan, group->probes[0]) &&
+            !match_group(scan, lexicon, group, sighting->glimpse, err)) {
+            return false;
         }
     }
     return true;
@@ -215,49 +211,70 @@ static uint64_t seam_spots(const struct sheet *sheet, const struct tile *tile)
     return spots;
 }
 
-/* Fill in the places of the anchors that lie in these spots, and return their number. */
+/* Fill in the places of the anchors that lie in these spots, and return their number. A row seldom
+ * has many, so a few places are written without asking whether there are that many. */
 static size_t find_anchors(const struct scan *scan, uint64_t spots, struct sighting *sightings)
 {
-    const row_bits *rows = scan->cells.rows + INSET;
+    const row_bits *rows = scan->cells.rows + TILE_INSET;
     const uint64_t *own = sheet_layer(scan->sheet, scan->tile)->rows;
     size_t count = 0;
     for (int band = 0; spots != 0; band += SPOT_SIDE, spots >>= PATCH_SIDE) {
         uint64_t columns = columns_of(spots);
         for (int row = band; columns != 0 && row < band + SPOT_SIDE; row++) {
-            uint64_t anchors = own[row] & columns;
-            if (anchors == 0) {
-                continue;
-            }
-            anchors &= (uint64_t)(lexicon_anchors(rows[row - 1], rows[row]) >> INSET);
-            for (; anchors != 0; anchors &= anchors - 1) {
-                sightings[count].column = INSET + __builtin_ctzll(anchors);
-                sightings[count++].row = INSET + row;
-            }
+            uint64_t anchors = own[row] & columns &
+                               (uint64_t)(lexicon_anchors(rows[row - 1], rows[row]) >> TILE_INSET);
+            do {
+#pragma GCC unroll 4
+                for (int i = 0; i < ANCHORS_UNASKED; i++) {
+                    sightings[count].column =
+                        TILE_INSET + __builtin_ctzll(anchors | UINT64_C(1) << 63);
+                    sightings[count].row = TILE_INSET + row;
+                    count += anchors != 0;
+                    anchors &= anchors - 1;
+                }
+            } while (anchors != 0);
         }
     }
     return count;
 }
 
-/* The catalogue is larger than the processor's cache. So each step is taken for all the anchors
- * before the next, and fetches what that will need from the first lexicon. */
+/* The catalogue is larger than the processor's cache. So each step is taken for all the sightings
+ * before the next, and fetches what that will need. */
+static bool match_sightings(struct scan *scan, const struct lexicon *lexicon,
+                            const struct sighting *sightings, size_t count, struct error *err)
+{
+    uint16_t hopeful[ANCHORS_MAX];
+    const struct shape *groups[ANCHORS_MAX];
+    size_t hopes = 0;
+    for (size_t i = 0; i < count; i++) {
+        hopeful[hopes] = (uint16_t)i;
+        hopes += lexicon_may_have(lexicon, sightings[i].key) ? 1 : 0;
+    }
+    for (size_t i = 0; i < hopes; i++) {
+        __builtin_prefetch(&lexicon->slots[lexicon_home(lexicon, sightings[hopeful[i]].key)]);
+    }
+    for (size_t i = 0; i < hopes; i++) {
+        groups[i] = lexicon_first(lexicon, sightings[hopeful[i]].key);
+        __builtin_prefetch(groups[i]);
+    }
+    for (size_t i = 0; i < hopes; i++) {
+        if (!match_sighting(scan, lexicon, &sightings[hopeful[i]], groups[i], err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool scan_spots(struct scan *scan, uint64_t spots, struct error *err)
 {
-    const struct lexicon *lexicon = scan->lexicons[0];
-    struct sighting sightings[ANCHORS_MAX];
+    struct sighting sightings[ANCHORS_MAX + 1];
     size_t count = find_anchors(scan, spots, sightings);
     for (struct sighting *it = sightings; it < sightings + count; it++) {
         it->glimpse = lexicon_glimpse(&scan->cells, it->column, it->row);
         it->key = lexicon_key(it->glimpse);
-        __builtin_prefetch(&lexicon->slots[lexicon_home(lexicon, it->key)]);
     }
-    for (size_t i = 0; i < count; i++) {
-        const struct shape *shape = lexicon_first(lexicon, sightings[i].key);
-        if (shape != NULL) {
-            __builtin_prefetch(shape->probes);
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!match_sighting(scan, &sightings[i], err)) {
+    for (size_t i = 0; i < scan->lexicon_count; i++) {
+        if (!match_sightings(scan, scan->lexicons[i], sightings, count, err)) {
             return false;
         }
     }
@@ -294,9 +311,9 @@ bool matcher_scan(struct sheet *sheet, const struct tile *tile, uint64_t spots,
     int bottom = TILE_SIDE - __builtin_clzll(spots) / PATCH_SIDE * SPOT_SIDE;
     struct box box = {tile->at.x + left, tile->at.y + top,
                       TILE_SIDE - __builtin_clzll(columns) - left, bottom - top};
-    figure_start(&scan.cells, tile->at.x - INSET, tile->at.y - INSET);
+    figure_start(&scan.cells, tile->at.x - TILE_INSET, tile->at.y - TILE_INSET);
     sheet_read(sheet, box_grown(box_intersection(box, sheet->bounds), SPOT_SIDE), &scan.cells);
-    figure_open(&scan.cells, INSET + top - SPOT_SIDE, INSET + bottom + SPOT_SIDE);
+    figure_open(&scan.cells, TILE_INSET + top - SPOT_SIDE, TILE_INSET + bottom + SPOT_SIDE);
 
     if (scan.lexicon_count > 0 && !scan_spots(&scan, spots, err)) {
         return false;

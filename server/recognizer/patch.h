@@ -56,18 +56,6 @@ static inline uint64_t patch_halo(uint64_t patch)
     return patch_spread_down(patch_spread_across(patch));
 }
 
-/* Grow `part` into the islands of `whole` that it touches. */
-static inline uint64_t patch_flood(uint64_t part, uint64_t whole)
-{
-    /* Two steps without a branch reach all of most islands. */
-    part = patch_halo(patch_halo(part) & whole) & whole;
-    for (uint64_t before = 0; part != before;) {
-        before = part;
-        part = patch_halo(part) & whole;
-    }
-    return part;
-}
-
 /* With left and right exchanged. */
 static inline uint64_t patch_mirrored(uint64_t patch)
 {

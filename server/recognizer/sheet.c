@@ -22,7 +22,7 @@ const struct tile *tile_walk_next(struct tile_walk *walk)
             return NULL;
         }
         struct point cell = sheet_wrap(sheet, (struct point){piece->x, piece->y});
-        struct point corner = {cell.x & -TILE_SIDE, cell.y & -TILE_SIDE};
+        struct point corner = sheet_corner(sheet, cell);
         struct point stop = {corner.x + TILE_SIDE, corner.y + TILE_SIDE};
         if (sheet->wraps) {
             stop.x = MIN(stop.x, sheet->bounds.x + sheet->bounds.width);
@@ -132,7 +132,8 @@ bool sheet_admits(const struct sheet *sheet, const struct structure *structure)
     if (sheet->wraps) {
         /* It must never meet itself. A still life has been checked against its own images. */
         int64_t gap = structure->object->kind == KIND_STILL_LIFE ? 1 : BOND_REACH;
-        struct box size = structure_envelope(structure);
+        struct box size =
+            box_oriented(species_of(structure->object)->envelope, structure->orientation);
         return size.width + gap <= sheet->bounds.width && size.height + gap <= sheet->bounds.height;
     }
     /* Nothing is read across a turned or shifted seam, so nothing is labelled within its reach. */

@@ -5,7 +5,8 @@
  * its matches stand. Change is noted by spots of 8 by 8 cells, a patch of them to a tile: a spot
  * is stale if a cell in it or in a spot next to it has changed.
  *
- * Tiles hold the cells of the grid only. On a plain torus, reads and walks wrap. */
+ * Tiles lie as the board's blocks do, except that a grid which fits one tile gets just that.
+ * They hold the cells of the grid only. On a plain torus, reads and walks wrap. */
 #ifndef LIFED_RECOGNIZER_SHEET_H
 #define LIFED_RECOGNIZER_SHEET_H
 
@@ -13,11 +14,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/macros.h"
 #include "lifed/board.h"
 #include "recognizer/figure.h"
 #include "recognizer/species.h"
 
-enum { TILE_SIDE = BLOCK_SIDE, SPOT_SIDE = 8 };
+enum {
+    TILE_SIDE = BLOCK_SIDE,
+    SPOT_SIDE = 8,
+    TILE_INSET = (FIGURE_SIDE - TILE_SIDE) / 2, /* Of a tile in the middle of a figure's frame. */
+};
 
 /* How a match was come by. Of two that are alike, the earlier origin is kept. */
 enum origin {
@@ -67,9 +73,10 @@ struct tile {
 struct sheet {
     struct budget *budget;
     struct grid grid;
-    struct box bounds; /* Of the grid. */
-    bool wraps;
-    struct tile **tiles;   /* Each has cells in its present layer. */
+    struct box bounds;   /* Of the grid. */
+    struct point origin; /* The top-left of some tile. */
+    bool wraps, is_one_tile;
+    struct tile **tiles;   /* Each has a layer of the present parity. */
     struct tile **buckets; /* By place. As many as `capacity`, a power of two that is at least twice
                               `count`. */
     size_t count, capacity;
@@ -129,16 +136,28 @@ static inline struct tile **sheet_link(const struct sheet *sheet, struct point a
     return link;
 }
 
+/* The top-left of the tile that would have this cell of the grid. */
+static inline struct point sheet_corner(const struct sheet *sheet, struct point cell)
+{
+    return (struct point){cell.x - ((cell.x - sheet->origin.x) & (TILE_SIDE - 1)),
+                          cell.y - ((cell.y - sheet->origin.y) & (TILE_SIDE - 1))};
+}
+
 /* The tile that has this cell of the grid, or NULL. */
 static inline struct tile *sheet_tile(const struct sheet *sheet, struct point cell)
 {
-    return sheet->capacity == 0
-               ? NULL
-               : *sheet_link(sheet, (struct point){cell.x & -TILE_SIDE, cell.y & -TILE_SIDE});
+    return sheet->capacity == 0 ? NULL : *sheet_link(sheet, sheet_corner(sheet, cell));
 }
 
 /* Replace the figure's cells with those of `box` that lie in its frame. */
 void sheet_read(const struct sheet *sheet, struct box box, struct figure *figure);
+
+/* Whether cells with these bounds span at most `side_max`, and do not go all round a torus. */
+static inline bool sheet_has_room(const struct sheet *sheet, struct box bounds, int64_t side_max)
+{
+    return bounds.width <= MIN(side_max, sheet->bounds.width) &&
+           bounds.height <= MIN(side_max, sheet->bounds.height);
+}
 
 /* Whether the structure has room on the grid to be what it is on the plane. */
 bool sheet_admits(const struct sheet *sheet, const struct structure *structure);

@@ -38,6 +38,10 @@ void sheet_reset(struct sheet *sheet, const struct grid *grid)
                             .bounds = grid_box(grid),
                             .wraps = grid_is_plain_torus(grid),
                             .changed = {true, true}};
+    if (MAX(sheet->bounds.width, sheet->bounds.height) <= TILE_SIDE) {
+        sheet->is_one_tile = true;
+        sheet->origin = (struct point){sheet->bounds.x, sheet->bounds.y};
+    }
 }
 
 void sheet_forget_matches(struct sheet *sheet)
@@ -75,6 +79,10 @@ static void note_change(struct sheet *sheet, struct tile *tile, unsigned parity,
     uint64_t across[3] = {(spots & PATCH_LEFT_COLUMN) << 7, patch_spread_across(spots),
                           (spots & PATCH_RIGHT_COLUMN) >> 7};
     sheet->changed[parity] = true;
+    if (sheet->is_one_tile) {
+        tile->layers[parity]->stale |= patch_halo(spots);
+        return;
+    }
     for (int64_t x = 0; x < 3; x++) {
         uint64_t down[3] = {across[x] << 56, patch_spread_down(across[x]), across[x] >> 56};
         for (int64_t y = 0; y < 3; y++) {
@@ -192,11 +200,23 @@ static bool copy_block(void *context, const struct block *block, struct error *e
     return true;
 }
 
+static bool copy_only_tile(struct sheet *sheet, struct board *board, struct error *err)
+{
+    struct copying copying = {sheet, {1, {sheet->bounds}}};
+    struct block block = {.x = sheet->origin.x, .y = sheet->origin.y};
+    board_read(board, &(struct bitmap){block.x, block.y, sheet->bounds.width, sheet->bounds.height,
+                                       .stride = 1, .words = block.rows});
+    return copy_block(&copying, &block, err);
+}
+
 static bool copy_box(struct sheet *sheet, struct board *board, struct box box, struct error *err)
 {
     box = box_intersection(box, sheet->bounds);
     if (box_is_empty(box)) {
         return true;
+    }
+    if (sheet->is_one_tile) {
+        return copy_only_tile(sheet, board, err);
     }
     if (board_population(board) > CELLS_MAX && box_contains(box, board_bounds(board))) {
         return too_large(err);

@@ -8,7 +8,10 @@
  * tile that waits for it. It goes round those tiles, from where it stopped last, until the credit
  * is spent; a trial may overdraw it, and is paid off by later looks. A quiet board saves up, so
  * that an object that is put on it is identified at once. What is learnt is looked up from then on.
- * It pays for growing clusters too, since in a fresh soup they span the board and cost the most. */
+ * It pays for growing clusters too, since in a fresh soup they span the board and cost the most.
+ *
+ * On a boiling board nearly every trial fails, so wages fall while they are spent in vain. Most
+ * new objects are still found soon, since PASS_RESTING picks its trials well. */
 #include "recognizer/survey.h"
 
 #include "base/macros.h"
@@ -19,8 +22,14 @@ enum {
     QUICK_HORIZON = 8,
     /* A sheet of so few tiles is always gone over whole, so that it can be known to be exact. */
     SMALL_SHEET_TILES = 16,
-    /* Wages fall to a half, a third and so on while they are spent in vain. */
+    /* With each vain look the wage halves, and with every few that for a tile falls to a half, a
+     * third and so on. */
+    HALVINGS_MAX = 5,
     VAIN_LOOKS_A_CUT = 4,
+    /* Without a catalogue there is far more to learn. */
+    LEARNERS_RAISE = 6,
+    /* Debt that would take longer to pay off is forgiven, so that no pass stops for good. */
+    DEBT_LOOKS_MAX = 512,
     WORK_BETWEEN_CLOCK_READS = 2000,
 };
 
@@ -30,9 +39,10 @@ static const struct terms {
     int64_t savings_max;
     int cuts_max;
 } terms[PASSES] = {
-    [PASS_ALONE] = {100000000, 400, 8, 10000, 3},
+    [PASS_RESTING] = {0, 300, 3, 0, 7},
+    [PASS_ALONE] = {100000000, 200, 6, 5000, 3},
     [PASS_TOGETHER] = {200000000, 200, 3, 30000, 7},
-    [PASS_DOUBTS] = {60000000, 400, 3, 10000, 7},
+    [PASS_DOUBTS] = {60000000, 200, 3, 10000, 7},
 };
 
 void survey_init(struct survey *survey, struct sheet *sheet, struct identifier *identifier)
@@ -54,9 +64,22 @@ static bool awaits_pass(const struct survey *survey, const struct tile *tile)
            (sheet->count <= SMALL_SHEET_TILES || !(layer->surveyed >> survey->visit.pass & 1));
 }
 
-static void start_pass(struct survey *survey, enum pass pass)
+static int64_t wage_of_pass(const struct survey *survey)
 {
     const struct sheet *sheet = survey->trials.sheet;
+    const struct terms *pay = &terms[survey->visit.pass];
+    int vain_looks = survey->vain_looks[survey->visit.pass];
+    int64_t raise = survey->trials.identifier->catalogue == NULL ? LEARNERS_RAISE : 1;
+    int64_t for_tiles = 0;
+    for (size_t i = 0; i < sheet->count; i++) {
+        for_tiles += awaits_pass(survey, sheet->tiles[i]) ? pay->wage_for_a_tile : 0;
+    }
+    return (raise * pay->wage >> MIN(vain_looks, HALVINGS_MAX)) +
+           for_tiles / (1 + vain_looks / VAIN_LOOKS_A_CUT);
+}
+
+static void start_pass(struct survey *survey, enum pass pass)
+{
     survey->visit.pass = pass;
     survey->visiting = false;
     survey->tiles_done = 0;
@@ -68,12 +91,9 @@ static void start_pass(struct survey *survey, enum pass pass)
         survey->allowance = terms[pass].allowance;
         return;
     }
-    int64_t wage = terms[pass].wage;
-    for (size_t i = 0; i < sheet->count; i++) {
-        wage += awaits_pass(survey, sheet->tiles[i]) ? terms[pass].wage_for_a_tile : 0;
-    }
-    wage /= 1 + survey->vain_looks[pass] / VAIN_LOOKS_A_CUT;
-    survey->allowance = MIN(survey->credits[pass], terms[pass].savings_max) + wage;
+    int64_t wage = wage_of_pass(survey);
+    survey->allowance =
+        MAX(MIN(survey->credits[pass], terms[pass].savings_max), -DEBT_LOOKS_MAX * wage) + wage;
 }
 
 void survey_start(struct survey *survey, enum effort effort)
@@ -81,7 +101,7 @@ void survey_start(struct survey *survey, enum effort effort)
     bool exact = effort == EFFORT_EXACT;
     survey->effort = effort;
     survey->complete = exact || survey->trials.sheet->count <= SMALL_SHEET_TILES;
-    start_pass(survey, PASS_ALONE);
+    start_pass(survey, exact ? PASS_ALONE : PASS_RESTING);
 }
 
 /* The next tile that awaits the pass, or NULL if the pass is over. */
@@ -109,11 +129,7 @@ static bool start_visit(struct survey *survey, const struct tile *tile, struct e
     visit->tile = tile;
     visit->first = exact ? 0 : (uint32_t)random_next(&survey->random);
     visit->horizon = exact && survey->allowance > 0 ? CYCLE_HORIZON : QUICK_HORIZON;
-    if (!exact) {
-        visit->origins = ~0U;
-    } else {
-        visit->origins = ~ORIGIN_BIT(ORIGIN_MEMORY);
-    }
+    visit->origins = exact ? ~ORIGIN_BIT(ORIGIN_MEMORY) : ~0U;
     survey->visiting = true;
     survey->found_before_visit = survey->trials.found;
     return visit_start(visit, &survey->trials, err);
@@ -135,10 +151,15 @@ static void end_pass(struct survey *survey)
 {
     if (survey->effort == EFFORT_QUICK) {
         enum pass pass = survey->visit.pass;
-        bool vain = survey->allowance <= 0 && survey->trials.found == survey->found_before_pass;
+        bool vain = (survey->allowance <= 0 || pass == PASS_RESTING) &&
+                    survey->trials.found == survey->found_before_pass;
         survey->credits[pass] = survey->allowance;
         survey->vain_looks[pass] =
             vain ? MIN(survey->vain_looks[pass] + 1, terms[pass].cuts_max * VAIN_LOOKS_A_CUT) : 0;
+        /* Where clusters cannot all be run alone, the dearer passes would waste their savings. */
+        for (size_t later = pass + 1; vain && pass == PASS_ALONE && later < PASSES; later++) {
+            survey->credits[later] = MIN(survey->credits[later], 0);
+        }
     }
     start_pass(survey, survey->visit.pass + 1);
 }
@@ -148,8 +169,9 @@ static bool advance(struct survey *survey, struct error *err)
 {
     /* Even when its allowance is spent, EFFORT_EXACT identifies what is quick to. */
     bool exact = survey->effort == EFFORT_EXACT;
-    if (survey->allowance <= 0 && !(exact && survey->visit.pass == PASS_ALONE)) {
-        survey->complete &= exact;
+    bool owed_a_trial = survey->visiting && !survey->visit.begun;
+    if (survey->allowance <= 0 && !owed_a_trial && !(exact && survey->visit.pass == PASS_ALONE)) {
+        survey->complete &= exact || survey->visit.pass == PASS_RESTING;
         end_pass(survey);
         return true;
     }

@@ -21,7 +21,7 @@ struct survey {
     bool complete;                                /* It has done all that EFFORT_EXACT would. */
     /* What EFFORT_QUICK carries from one look to the next, for each pass. */
     int64_t credits[PASSES];
-    int vain_looks[PASSES]; /* In a row, in which it had no credit left and found nothing. */
+    int vain_looks[PASSES]; /* In a row, in which it spent what it could and found nothing. */
     size_t next_tiles[PASSES];
     uint64_t random;
 };

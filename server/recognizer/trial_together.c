@@ -151,17 +151,11 @@ static bool centre_group(struct search *search, int64_t slack)
     return true;
 }
 
-static bool is_too_large(const struct figure *group)
-{
-    struct box bounds = figure_bounds(group);
-    return MAX(bounds.width, bounds.height) > GROUP_SIDE_MAX;
-}
-
 /* Run the group until it stops growing. Give RUN_GREW if it has moved to a new surround. */
 static enum run_end grow_group(struct search *search, int horizon, struct error *err)
 {
     for (;;) {
-        if (is_too_large(&search->group)) {
+        if (!sheet_has_room(search->trials->sheet, figure_bounds(&search->group), GROUP_SIDE_MAX)) {
             return RUN_OVER;
         }
         if (centre_group(search, DRIFT_MAX)) {

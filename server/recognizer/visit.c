@@ -1,26 +1,13 @@
 #include "recognizer/visit.h"
 
+#include "base/macros.h"
 #include "lifed/identify.h"
 #include "recognizer/doubt.h"
 
 enum { VISIT_WORK = 30, SEED_WORK = 15, NEAR_REACH = 14 };
 
-bool visit_start(struct visit *visit, struct trials *trials, struct error *err)
+static bool find_seeds(struct visit *visit, const struct layer *layer)
 {
-    const struct layer *layer = sheet_layer(trials->sheet, visit->tile);
-    /* Looking up what has just been learnt is quicker than trying it again. */
-    if (visit->pass == PASS_ALONE &&
-        !identifier_match(trials->identifier, trials->sheet, visit->tile, err)) {
-        return false;
-    }
-    trials->work += VISIT_WORK;
-    visit->at = 0;
-    visit->end = visit->pass == PASS_DOUBTS ? layer->count : TILE_SIDE;
-    visit->course_known = false;
-    visit->met_seed = false;
-    if (visit->pass == PASS_DOUBTS) {
-        return true;
-    }
     for (int row = 0; row < TILE_SIDE; row++) {
         visit->seeds[row] =
             (uint64_t)lexicon_anchors(row == 0 ? 0 : layer->rows[row - 1], layer->rows[row]);
@@ -30,6 +17,60 @@ bool visit_start(struct visit *visit, struct trials *trials, struct error *err)
         if (visit->origins & ORIGIN_BIT(match->origin)) {
             visit->seeds[match->row] &= ~(UINT64_C(1) << match->column);
         }
+    }
+    uint64_t any = 0;
+    for (int row = 0; row < TILE_SIDE; row++) {
+        any |= visit->seeds[row];
+    }
+    return any != 0;
+}
+
+/* Drop the seeds whose islands, two generations later, have changed or have something new touching
+ * them. To step the whole tile costs less than one trial. */
+static void keep_resting_seeds(struct visit *visit, struct trials *trials)
+{
+    const struct law *law = &trials->identifier->law;
+    struct box box =
+        box_intersection((struct box){visit->tile->at.x, visit->tile->at.y, TILE_SIDE, TILE_SIDE},
+                         trials->sheet->bounds);
+    struct figure now;
+    struct figure changed;
+    struct figure restless;
+    figure_start(&now, visit->tile->at.x - TILE_INSET, visit->tile->at.y - TILE_INSET);
+    sheet_read(trials->sheet, box_grown(box, SPOT_SIDE), &now);
+    trials->work += 2 * law_step(law, &now, &changed);
+    trials->work += 2 * law_step(law, &changed, &changed);
+    figure_open(&changed, now.top, now.bottom);
+    for (int row = now.top; row < now.bottom; row++) {
+        changed.rows[row] ^= now.rows[row];
+    }
+    figure_near(&restless, &changed, &now);
+    figure_flood(&restless, &now);
+    for (int row = 0; row < TILE_SIDE; row++) {
+        visit->seeds[row] &= ~(uint64_t)(figure_row(&restless, TILE_INSET + row) >> TILE_INSET);
+    }
+}
+
+bool visit_start(struct visit *visit, struct trials *trials, struct error *err)
+{
+    const struct layer *layer = sheet_layer(trials->sheet, visit->tile);
+    /* Looking up what has just been learnt is quicker than trying it again. */
+    if (visit->pass <= PASS_ALONE &&
+        !identifier_match(trials->identifier, trials->sheet, visit->tile, err)) {
+        return false;
+    }
+    trials->work += VISIT_WORK;
+    visit->at = 0;
+    visit->course_known = false;
+    visit->met_seed = false;
+    visit->begun = false;
+    if (visit->pass == PASS_DOUBTS) {
+        visit->end = layer->count;
+        return true;
+    }
+    visit->end = find_seeds(visit, layer) ? TILE_SIDE : 0;
+    if (visit->pass == PASS_RESTING && visit->end != 0) {
+        keep_resting_seeds(visit, trials);
     }
     return true;
 }
@@ -61,17 +102,19 @@ static bool read_cluster(struct trials *trials, struct point cell, struct figure
         trials->gathering += law_cluster(&trials->identifier->law, cluster, &whole);
         struct box bounds = figure_bounds(cluster);
         trials->work += seen.height + BOND_REACH * bounds.height;
-        if (MAX(bounds.width, bounds.height) > OBJECT_SIDE_MAX) {
+        if (!sheet_has_room(trials->sheet, bounds, OBJECT_SIDE_MAX)) {
             return false;
         }
         if (box_contains(seen, box_grown(bounds, BOND_REACH))) {
             return true;
         }
         figure_start_around(&whole, bounds);
-        if (box_equal(seen, figure_frame(&whole))) {
+        struct box wider = box_intersection(figure_frame(&whole),
+                                            box_grown(bounds, MAX(NEAR_REACH, bounds.height / 2)));
+        if (box_equal(seen, wider)) {
             return false;
         }
-        seen = figure_frame(&whole);
+        seen = wider;
     }
 }
 
@@ -86,7 +129,7 @@ static bool try_seed(struct visit *visit, struct trials *trials, struct point ce
     struct figure cluster;
     bool fits = read_cluster(trials, cell, &cluster);
     bool ok =
-        !fits || (visit->pass == PASS_ALONE ? trial_alone(trials, &cluster, visit->horizon, err)
+        !fits || (visit->pass <= PASS_ALONE ? trial_alone(trials, &cluster, visit->horizon, err)
                                             : trial_together(trials, &cluster, err));
     figure_reframe(&cluster, visit->tile->at.x, visit->tile->at.y);
     for (int row = cluster.top; row < MIN(cluster.bottom, TILE_SIDE); row++) {
@@ -135,6 +178,7 @@ static bool can_be_doubted(const struct match *match)
 enum progress visit_next(struct visit *visit, struct trials *trials, struct error *err)
 {
     const struct layer *layer = sheet_layer(trials->sheet, visit->tile);
+    visit->begun = true;
     size_t first = visit->end == 0 ? 0 : visit->first % visit->end;
     for (; visit->at < visit->end; visit->at++) {
         size_t i = first + visit->at - (first + visit->at < visit->end ? 0 : visit->end);

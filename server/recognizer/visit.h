@@ -9,6 +9,7 @@
 #include "recognizer/trial.h"
 
 enum pass {
+    PASS_RESTING,  /* As PASS_ALONE, for the few that are the same two generations later. */
     PASS_ALONE,    /* Each cluster that has cells which no match explains is run alone. */
     PASS_TOGETHER, /* Those that remain are run among their neighbours. */
     PASS_DOUBTS,   /* So are the structures that could be part of something larger. */
@@ -18,12 +19,13 @@ enum pass {
 struct visit {
     const struct tile *tile;
     enum pass pass;
-    unsigned origins;          /* Of the matches that explain their cells. */
-    int horizon;               /* Of PASS_ALONE. */
-    uint64_t seeds[TILE_SIDE]; /* The anchors that are still to be looked at. */
+    unsigned origins;      /* Of the matches that explain their cells. */
+    int horizon;           /* Of clusters that are run alone. */
     size_t first, at, end; /* Rows, or matches in PASS_DOUBTS: from `first`, all the way round. */
     bool course_known, all_abreast;
-    bool met_seed; /* It has met cells that no match explains. */
+    bool met_seed;             /* It has met cells that no match explains. */
+    bool begun;                /* visit_next() has been called. */
+    uint64_t seeds[TILE_SIDE]; /* The anchors that are still to be looked at. */
 };
 
 /* Fill in `tile`, `pass`, `origins`, `horizon` and any `first`, then start. */

@@ -53,22 +53,34 @@ static void bench_start_up(void)
     report("catalogue start-up", best, 100);
 }
 
-/* The time to look, work and list, as for one frame. */
-static double time_frame(struct tracker *tracker, struct board *board, int64_t generation,
-                         struct box box)
+/* Look, work and list, as for one frame. Return the number of labels. */
+static size_t label_frame(struct tracker *tracker, struct board *board, int64_t generation,
+                          struct box box)
 {
     struct structure_filter filter = {.box = box, .limit = LIST_LIMIT};
     struct structures list;
-    double start = bench_cpu_seconds();
     BENCH_REQUIRE(tracker_look(tracker, board, generation, &box, 1, &err) &&
                       tracker_work(tracker, EFFORT_QUICK, NULL, &err) == PROGRESS_DONE &&
                       tracker_list(tracker, &filter, NULL, &list, &err),
                   &err);
-    BENCH_REQUIRE((list.count > 0 && !list.truncated) ||
-                      FAIL(&err, ERR_INTERNAL, "a view has %zu labels", list.count),
-                  &err);
+    BENCH_REQUIRE(!list.truncated || FAIL(&err, ERR_INTERNAL, "a view has too many labels"), &err);
+    size_t count = list.count;
     structures_free(&list);
-    return bench_cpu_seconds() - start;
+    return count;
+}
+
+/* The time to label the same generation of some boards, each with its own tracker. */
+static double time_frame(struct tracker **trackers, struct board **boards, size_t count,
+                         int64_t generation, struct box box)
+{
+    size_t labels = 0;
+    double start = bench_cpu_seconds();
+    for (size_t i = 0; i < count; i++) {
+        labels += label_frame(trackers[i], boards[i], generation, box);
+    }
+    double seconds = bench_cpu_seconds() - start;
+    BENCH_REQUIRE(labels > 0 || FAIL(&err, ERR_INTERNAL, "no view has a label"), &err);
+    return seconds;
 }
 
 /* The mean over the frames from `generation`, in the best of several rounds. */
@@ -83,7 +95,7 @@ static double time_frames(const char *rule, struct box box, int64_t generation)
         struct tracker *tracker = new_tracker(NULL);
         double seconds = 0;
         for (int64_t frame = -2; frame < FRAMES; frame++) {
-            double taken = time_frame(tracker, board, generation + frame, box);
+            double taken = time_frame(&tracker, &board, 1, generation + frame, box);
             seconds += frame < 0 ? 0 : taken;
             sample_step(board, 1);
         }
@@ -93,6 +105,33 @@ static double time_frames(const char *rule, struct box box, int64_t generation)
     cells_unref(start);
     board_free(board);
     return best;
+}
+
+/* A thousand small soups take turns, so each finds the processor's cache cold. The mean time for a
+ * frame of them all, from `generation` on. */
+static double time_small_boards(int64_t generation)
+{
+    enum { BOARDS = 1000, SMALL_FRAMES = 200 };
+    static struct board *boards[BOARDS];
+    static struct tracker *trackers[BOARDS];
+    struct box grid = {-25, -25, 50, 50};
+    for (size_t i = 0; i < BOARDS; i++) {
+        boards[i] = sample_board("B3/S23:T50,50", sample_soup(grid, 0.35, i + 1), NULL);
+        trackers[i] = new_tracker(NULL);
+        sample_step(boards[i], generation);
+    }
+    double seconds = 0;
+    for (int64_t frame = 0; frame < SMALL_FRAMES; frame++) {
+        seconds += time_frame(trackers, boards, BOARDS, generation + frame, grid);
+        for (size_t i = 0; i < BOARDS; i++) {
+            sample_step(boards[i], 1);
+        }
+    }
+    for (size_t i = 0; i < BOARDS; i++) {
+        tracker_free(trackers[i]);
+        board_free(boards[i]);
+    }
+    return seconds / SMALL_FRAMES;
 }
 
 /* The time of an exact census from nothing, which must count at least `objects`. */
@@ -184,6 +223,8 @@ int main(void)
     bench_start_up();
     report("labels, 1920x1080 soup, generation 1,000", time_frames("B3/S23", view, 1000), 4);
     report("labels, 1920x1080 soup, ash", time_frames("B3/S23", view, 30000), 0.5);
+    report("labels, 1,000 soups of 50x50, young", time_small_boards(0), 10);
+    report("labels, 1,000 soups of 50x50, generation 5,000", time_small_boards(5000), 2);
     report_census("census of a million objects, ash", ash_of_a_million(), MILLION, 2000);
     report_census("census of a million objects, a gun's gliders", stream_of_a_million(), MILLION,
                   2000);

@@ -87,6 +87,66 @@ static void test_in_a_soup_survivors_keep_their_ids_and_all_others_are_new(void 
     board_free(board);
 }
 
+static size_t count_labels(struct tracker *tracker, const char *apgcode)
+{
+    struct error err;
+    struct structures list;
+    struct structure_filter filter = {BOX_EVERYWHERE, 0, apgcode, SIZE_MAX};
+    REQUIRE(tracker_list(tracker, &filter, NULL, &list, &err), &err);
+    size_t count = list.count;
+    structures_free(&list);
+    return count;
+}
+
+/* Nothing has a name under this rule, so each kind must be learnt amid the turmoil. */
+static void test_frames_learn_the_resting_objects_of_a_boiling_board(void **state)
+{
+    (void)state;
+    size_t compared = 0;
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        struct cells *soup = sample_soup((struct box){-25, -25, 50, 50}, 0.35, seed);
+        struct board *board = sample_board("B36/S23:T50,50", soup, NULL);
+        struct tracker *live = labelling_tracker(specimen_catalogue());
+        struct tracker *exact = labelling_tracker(specimen_catalogue());
+        for (int64_t generation = 0; generation <= 150; generation++) {
+            sample_step(board, 1);
+            labelling_run(live, board, generation, EFFORT_QUICK);
+        }
+        labelling_run(exact, board, 0, EFFORT_EXACT);
+        compared += count_labels(exact, "xs4_33") + count_labels(exact, "xp2_7");
+        assert_int_equal(count_labels(live, "xs4_33"), count_labels(exact, "xs4_33"));
+        assert_int_equal(count_labels(live, "xp2_7"), count_labels(exact, "xp2_7"));
+        tracker_free(live);
+        tracker_free(exact);
+        board_free(board);
+    }
+    assert_true(compared > 4);
+}
+
+static void test_frames_still_learn_after_a_board_has_boiled(void **state)
+{
+    (void)state;
+    static const char stranger[] = "xp15_4r4y14r4z4r4y14r4";
+    struct cells *soup = sample_soup((struct box){-50, -50, 100, 100}, 0.35, 1);
+    struct board *boiling = sample_board("B3/S23:T100,100", soup, NULL);
+    struct board *quiet = sample_board("B3/S23:T100,100", specimen_cells(stranger, 0, 0), NULL);
+    struct tracker *tracker = labelling_tracker(specimen_catalogue());
+    sample_step(boiling, 300);
+    int64_t generation = 0;
+    for (; generation < 100; generation++) {
+        sample_step(boiling, 1);
+        labelling_run(tracker, boiling, generation, EFFORT_QUICK);
+    }
+    for (; count_labels(tracker, stranger) == 0; generation++) {
+        assert_true(generation < 700);
+        sample_step(quiet, 1);
+        labelling_run(tracker, quiet, generation, EFFORT_QUICK);
+    }
+    tracker_free(tracker);
+    board_free(boiling);
+    board_free(quiet);
+}
+
 static void assert_listed(struct tracker *tracker, struct structure_filter filter, size_t count,
                           bool truncated)
 {
@@ -268,6 +328,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_in_a_soup_survivors_keep_their_ids_and_all_others_are_new),
+        cmocka_unit_test(test_frames_learn_the_resting_objects_of_a_boiling_board),
+        cmocka_unit_test(test_frames_still_learn_after_a_board_has_boiled),
         cmocka_unit_test(test_lists_and_censuses_keep_to_their_box_and_filter),
         cmocka_unit_test(test_a_change_of_rule_takes_the_names_away_and_lists_outlive_it),
         cmocka_unit_test(test_a_vast_board_is_refused_whole_and_labelled_by_the_box),
