@@ -7,6 +7,7 @@ import { GLIDER, createSession, set, sharedDaemon } from "./support/boards.js";
 import { assertProblem } from "./support/client.js";
 import { daemonFor } from "./support/daemon.js";
 import { upgrade } from "./support/raw.js";
+import { until } from "./support/wait.js";
 
 const ROLES = ["none", "viewer", "painter", "editor", "owner"];
 
@@ -175,7 +176,8 @@ describe("access", () => {
   it("writes no key to the log or the disk", async () => {
     const { path, key, holder } = await sessionWithKey("none", "editor");
     await holder.request("GET", `${path}?token=${key}`);
-    await daemon.admin.get(path);
+    await daemon.admin.get(`${path}/keys`);
+    await until(() => daemon.log.includes(`method=GET path=/api/v1${path}/keys `));
     const files = readdirSync(daemon.data).filter((name) => name !== "admin-token");
     for (const text of [
       daemon.log,

@@ -5,11 +5,12 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { R_PENTOMINO, sharedDaemon } from "./support/boards.js";
-import { until } from "./support/wait.js";
+import { PATIENCE_MS, until } from "./support/wait.js";
 
 describe("curl", () => {
   const daemon = sharedDaemon({ args: ["--max-pattern-body", "3MiB"] });
-  const common = (path) => ["-sS", "--noproxy", "*", `${daemon.url}api/v1${path}`];
+  const patient = ["--expect100-timeout", `${PATIENCE_MS / 1000}`];
+  const common = (path) => ["-sS", ...patient, "--noproxy", "*", `${daemon.url}api/v1${path}`];
 
   function curl(path, args, input = "") {
     return new Promise((resolve, reject) => {

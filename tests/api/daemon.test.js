@@ -59,7 +59,7 @@ describe("the command line", () => {
   it("reads variables, and lets the flag win", async (t) => {
     const token = "open/sesame+%41==";
     const env = { LIFED_MAX_KEYS: "7", LIFED_MAX_SESSIONS: "wrong", LIFED_ADMIN_TOKEN: token };
-    const daemon = await daemonFor(t, { env, args: ["--max-sessions=9"] });
+    const daemon = await daemonFor(t, { env, args: ["--max-sessions=9", "--listen=127.0.0.1:0"] });
     const { limits } = await daemon.guest.get("/");
     assert.deepEqual([limits["max-keys"], limits["max-sessions"]], [7, 9]);
     await daemon.guest.withKey(token).get("metrics");

@@ -249,7 +249,7 @@ describe("a proxy that cuts streams after 4 s of silence", () => {
   async function openStreams(t, name, daemon) {
     const front = await startFrontEnd(name, daemon, { idle: "4s" });
     t.after(() => front.stop());
-    const { path, state } = await createSession(front.visitor);
+    const { path, state } = await createSession(daemon.guest);
     const viewer = await front.watch(state.name);
     const events = await front.visitor.subscribe(`${path}/events`);
     return { viewer, events, edit: () => daemon.guest.post(`${path}/edits`, set([0, 0])) };

@@ -8,11 +8,13 @@ import { describe, it } from "node:test";
 import { cellsOf, GLIDER, metric, R_PENTOMINO } from "./support/boards.js";
 import { assertProblem } from "./support/client.js";
 import { binary, cleanEnvironment, daemonFor, startDaemon } from "./support/daemon.js";
-import { until } from "./support/wait.js";
+import { PATIENCE_MS, until } from "./support/wait.js";
 
 const database = (daemon) => join(daemon.data, "lifed.db");
 const sql = (daemon, statement) =>
-  execFileSync("sqlite3", [database(daemon), statement], { encoding: "utf8" }).trim();
+  execFileSync("sqlite3", ["-cmd", `.timeout ${PATIENCE_MS}`, database(daemon), statement], {
+    encoding: "utf8",
+  }).trim();
 
 /** Writer `id` sets pairs of cells, far apart, until the daemon dies. */
 async function writeUntilKilled(client, id, row) {
@@ -162,7 +164,7 @@ describe("a data folder that cannot be used", () => {
       const run = spawnSync(binary, ["--listen", "127.0.0.1:0", "--data", daemon.data], {
         env: cleanEnvironment(),
         encoding: "utf8",
-        timeout: 60_000,
+        timeout: PATIENCE_MS,
       });
       assert.equal(run.status, 1);
       assert.match(run.stderr, complaint);
@@ -182,10 +184,11 @@ describe("a damaged session", () => {
     const box = { x: 0, y: 0, width: 256, height: 256 };
     await daemon.guest.patch("/sessions/snapshot", { rule: "B2/S:T256,256" });
     await daemon.guest.post("/sessions/snapshot/edits", { op: "soup", box, seed: 1 });
-    await until(async () => {
-      await daemon.guest.post("/sessions/snapshot/step", { generations: 1000 });
-      return sql(daemon, "SELECT count(*) FROM records WHERE kind = 5") !== "0";
-    });
+    // A snapshot is stored after so much time at work, however many generations that is.
+    const snapshots = "SELECT count(*) FROM records WHERE session = 'snapshot' AND kind = 5";
+    for (let generations = 1000; sql(daemon, snapshots) === "0"; generations *= 2) {
+      await daemon.guest.post("/sessions/snapshot/step", { generations });
+    }
     const cells = await cellsOf(daemon.admin, "/sessions/snapshot");
     await daemon.halt();
     sql(

@@ -8,6 +8,12 @@ import { until } from "./support/wait.js";
 
 const BLOCK = { op: "place", pattern: "block" };
 
+/** A structure appears only if it was seen a period ago, and a census waits until it has been. */
+async function stepOnceSeen(client, path) {
+  await client.get(`${path}/census`);
+  await client.post(`${path}/step`);
+}
+
 describe("events", () => {
   const daemon = sharedDaemon({ args: ["--ping-interval", "200ms"] });
 
@@ -20,7 +26,7 @@ describe("events", () => {
     assert.equal((await owner.get(path)).viewers, 1);
     await owner.post(`${path}/edits`, BLOCK);
     assert.equal((await feed.next("edit")).summary, "placed Block at 0, 0");
-    await owner.post(`${path}/step`);
+    await stepOnceSeen(owner, path);
     const appeared = await feed.next("appeared");
     assert.deepEqual([appeared.structure.name, appeared.revision], ["Block", 1]);
     await owner.post(`${path}/edits`, { op: "clear", all: true });
@@ -49,7 +55,7 @@ describe("events", () => {
     const feed = await daemon.guest.subscribe(`${path}/events?types=appeared,settled`);
     await owner.patch(path, { title: "unheard" });
     await owner.post(`${path}/edits`, BLOCK);
-    await owner.post(`${path}/step`);
+    await stepOnceSeen(owner, path);
     await feed.next("appeared");
     assert.deepEqual(
       feed.events.map((event) => event.type),

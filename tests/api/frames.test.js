@@ -99,9 +99,11 @@ describe("frames", { concurrency: 4 }, () => {
   });
 
   test("up to fps every generation is shown, forwards and in reverse", async (t) => {
-    const s = await watched(t, { edits: [soup(square(32))] }, square(100));
+    // A viewer that falls behind does skip. These frames are small enough to wait in its socket,
+    // and the second's worth with which play catches up after a stall fits its outbox.
+    const s = await watched(t, { edits: [place("glider", 0, 0)] }, square(100));
     const generations = ({ frames }) => [...new Set(frames.map(({ generation }) => generation))];
-    await s.play({ speed: 40 }, (generation) => generation >= 20);
+    await s.play({ speed: 25 }, (generation) => generation >= 15);
     await s.check();
     const top = s.json.frame.generation;
     await s.each((viewer) => assert.deepEqual(generations(viewer), range(0, top)));
@@ -269,12 +271,11 @@ describe("frames", { concurrency: 4 }, () => {
   test("an old soup takes a tenth of the bytes of JSON cell lists", async (t) => {
     const s = await watched(t, { rule: "B3/S23:T256,256", edits: [soup(square(256))] });
     await s.json.look({ fps: 60, labels: false });
-    await s.post("step", { generations: 1000 });
-    await s.play({ speed: 40 }, (generation) => generation >= 1012);
-    const bytes = ({ frames }) => {
-      const last = frames.findLast(({ generation }) => generation === 1010);
-      return last.bytes;
-    };
+    for (const generations of [1000, 1, 1, 1]) {
+      await s.post("step", { generations });
+      await s.each((viewer) => assertShowsBoard(viewer, daemon.guest));
+    }
+    const bytes = ({ frames }) => frames.find(({ generation }) => generation === 1003).bytes;
     assert.ok(bytes(s.binary) * 10 <= bytes(s.json), `${bytes(s.binary)} ${bytes(s.json)}`);
   });
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
-import { GLIDER, GOSPER_GUN, metric } from "./support/boards.js";
+import { CHAOS, GLIDER, GOSPER_GUN, metric } from "./support/boards.js";
 import { assertProblem } from "./support/client.js";
 import { daemonFor, startDaemon } from "./support/daemon.js";
 import { assertShowsBoard, watch } from "./support/viewer.js";
@@ -20,12 +20,12 @@ before(async () => (daemon = await startDaemon()));
 after(() => daemon.stop());
 
 describe("long work", () => {
-  const edits = { op: "soup", box: square(256), seed: 1 };
+  const { edits } = CHAOS;
   const endless = { generations: 1e15 };
 
   it("shows the old board and its progress, keeps changes out, and can be cancelled", async (t) => {
     const { guest } = daemon;
-    await guest.post("/sessions", { name: "long", rule: "B36/S125:T256,256", edits });
+    await guest.post("/sessions", { name: "long", ...CHAOS });
     const state = await guest.post("/sessions/long/step", { generations: 5 });
     const board = await guest.get("/sessions/long/board");
     const census = await guest.get("/sessions/long/census");
@@ -50,7 +50,7 @@ describe("long work", () => {
   });
 
   it("does not hold up a delete", async () => {
-    await daemon.guest.post("/sessions", { name: "doomed", rule: "B3/S23:T256,256", edits });
+    await daemon.guest.post("/sessions", { name: "doomed", ...CHAOS });
     const step = daemon.guest.request("POST", "/sessions/doomed/step", endless);
     await stateWhen(daemon.guest, "doomed", ({ work }) => work !== null);
     await daemon.admin.delete("/sessions/doomed");
@@ -58,7 +58,7 @@ describe("long work", () => {
   });
 
   it("does not hold up revoking a key", async () => {
-    await daemon.guest.post("/sessions", { name: "held", rule: "B2/S:T256,256", edits });
+    await daemon.guest.post("/sessions", { name: "held", ...CHAOS });
     const { id } = await daemon.admin.post("/sessions/held/keys", { role: "editor" });
     await daemon.guest.post("/sessions/held/step?wait=false", endless);
     await daemon.admin.delete(`/sessions/held/keys/${id}`);
@@ -67,8 +67,8 @@ describe("long work", () => {
   });
 
   it("cannot hide in a list of edits, or in a fork", async (t) => {
-    const brief = await daemonFor(t, { args: ["--max-request-time", "50ms"] });
-    await brief.guest.post("/sessions", { name: "b", rule: "B2/S:T256,256", edits });
+    const brief = await daemonFor(t, { args: ["--max-request-time", "250ms"] });
+    await brief.guest.post("/sessions", { name: "b", ...CHAOS });
     const soups = Array(65).fill({ op: "soup", box: square(2048) });
     assertProblem(await brief.guest.request("POST", "/sessions/b/edits", soups), 422, "too_large");
 

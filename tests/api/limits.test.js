@@ -94,7 +94,6 @@ describe("limits on size", () => {
       "--max-journal=8KiB",
       "--max-grid-side=300",
       "--max-session-memory=16MiB",
-      "--max-request-time=300ms",
     ],
   });
   const put = (body) => daemon.guest.request("PUT", "/sessions/sized/board", body);
@@ -178,15 +177,19 @@ describe("limits on size", () => {
     socket.destroy();
   });
 
-  it("hold for a request's memory and CPU time", async () => {
+  it("hold for a request's memory", async () => {
     const { path, owner } = await createSession(daemon.guest);
     const soup = { op: "soup", box: { x: 0, y: 0, width: 100_000, height: 100_000 } };
     const refused = await owner.request("POST", `${path}/edits`, soup);
     assertProblem(refused, 422, "memory_limit", /16 MiB.*--max-session-memory/);
-    const chaos = await createSession(daemon.guest, CHAOS);
-    const far = await daemon.guest.request("POST", `${chaos.path}/seek`, FAR);
-    assertProblem(far, 422, "time_limit", /--max-request-time/);
-    assert.equal((await daemon.guest.get(chaos.path)).generation, 0);
+  });
+
+  it("hold for a request's CPU time", async (t) => {
+    const { guest } = await daemonFor(t, { args: ["--max-request-time=300ms"] });
+    const { path } = await createSession(guest, CHAOS);
+    const far = await guest.request("POST", `${path}/seek`, FAR);
+    assertProblem(far, 422, "time_limit", /0\.3 s .*--max-request-time/);
+    assert.equal((await guest.get(path)).generation, 0);
   });
 
   it("trim a journal that has outgrown its own", async () => {
@@ -341,12 +344,14 @@ describe("slow clients", { concurrency: true }, () => {
 
   it("do not include one that waits for its reply", async (t) => {
     const patient = await daemonFor(t, { direct: true, args: ["--max-header-time=2s"] });
-    const { path } = await createSession(patient.guest);
-    const feed = await patient.guest.subscribe(`${path}/events`);
+    // It keeps no connection, which the daemon might close just as it is used again.
+    const guest = patient.guest.with({ Connection: "close" });
+    const { path } = await createSession(guest);
+    const feed = await guest.subscribe(`${path}/events`);
     await (
       await connectRaw(patient)
     ).closed;
-    await patient.guest.with({ Connection: "close" }).post(`${path}/edits`, set([0, 0]));
+    await guest.post(`${path}/edits`, set([0, 0]));
     await feed.next("edit");
   });
 });

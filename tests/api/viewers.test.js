@@ -169,8 +169,11 @@ describe("viewers", () => {
 
     stalled.socket.resume();
     await assertShowsBoard(stalled, s.owner);
-    assert.ok(stalled.frame.key && stalled.frames.length < reading.frames.length);
-    assert.equal(stalled.state.title, "Paused");
+    const afterGaps = stalled.frames.filter(
+      ({ generation }, i, frames) => generation > frames[i - 1]?.generation + 1,
+    );
+    assert.ok(afterGaps.some(({ key }) => key));
+    await stalled.until(() => stalled.state.title === "Paused");
     await s.owner.post(`${s.path}/step`);
     await assertShowsBoard(stalled, s.owner);
     assert.ok(!stalled.frame.key);

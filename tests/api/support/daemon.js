@@ -36,7 +36,7 @@ class Daemon {
   #exited;
   #nginx;
   #agent = new http.Agent({ keepAlive: true, timeout: 5000 });
-  #listen = "127.0.0.1:0";
+  #listen;
 
   constructor({ args = [], env = {}, demo = false, direct = false, data }) {
     this.args = demo ? args : ["--no-demo", ...args];
@@ -75,6 +75,7 @@ class Daemon {
 
   /** Start it, or start it again at the same address after halt() or kill(). */
   async start(moreArgs = []) {
+    this.#listen ??= `127.0.0.1:${await freePort()}`;
     const front = this.proxied && !this.#nginx ? await freePort() : undefined;
     if (front) {
       this.url = `http://127.0.0.1:${front}/life/`;
@@ -85,7 +86,6 @@ class Daemon {
     const address = await this.#spawn([...proxyArgs, ...this.args, ...moreArgs]);
     const socketPath = /^unix:(.*)/.exec(address)?.[1];
     this.directUrl = socketPath ? "http://localhost/" : address;
-    this.#listen = socketPath ? address : new URL(address).host;
     if (front) {
       this.#nginx = await startNginx(front, underLife(front, address));
     } else if (!this.proxied) {

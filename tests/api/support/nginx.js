@@ -1,4 +1,5 @@
 // Real nginx in front of a daemon, on a port of its own.
+import assert from "node:assert/strict";
 import { once } from "node:events";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import net from "node:net";
@@ -6,13 +7,28 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runProxy } from "./proxy.js";
 
-/** A port that was free a moment ago. */
+function tryToListen(...address) {
+  const server = net.createServer().unref();
+  return once(server.listen(...address), "listening").then(
+    () => server,
+    (failure) => assert.equal(failure.code, "EADDRINUSE"),
+  );
+}
+
+/**
+ * A port that stays this process's while nothing listens on it. It lies below those that the kernel
+ * hands out, and an abstract socket of its name keeps other tests off it.
+ */
 export async function freePort() {
-  const server = net.createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
+  for (let port = 20_000; port < 32_768; port++) {
+    const server =
+      (await tryToListen(`\0lifed-test-port-${port}`)) && (await tryToListen(port, "127.0.0.1"));
+    if (server) {
+      await once(server.close(), "close");
+      return port;
+    }
+  }
+  throw new Error("no port is free");
 }
 
 /** A `server` block that mounts `upstream`, a URL, under /life/ with the prefix stripped. */

@@ -186,7 +186,9 @@ function connect(daemon, name, { binary, query = {}, key, protocols, headers }) 
 export async function watch(daemon, name, options = {}) {
   const viewer = new Viewer(connect(daemon, name, options), name, options);
   await once(viewer.socket, "open");
-  await viewer.until(() => viewer.frame ?? viewer.error, "the first frame");
+  const first = () => viewer.frame ?? viewer.error;
+  await viewer.until(() => first() ?? viewer.socket.readyState === WebSocket.CLOSED, "a frame");
+  assert.ok(first(), "the socket closed before its first frame");
   return viewer;
 }
 

@@ -1,5 +1,6 @@
 /* Each write and each sync that SQLite makes is failed in turn, under a session that is being
  * changed. Whatever the session then says, its memory and the files must say too. */
+#include <pthread.h>
 #include <sqlite3.h>
 #include <stdatomic.h>
 
@@ -11,6 +12,8 @@ static sqlite3_vfs *real_vfs;
 static const sqlite3_io_methods *real_methods[2];
 static sqlite3_io_methods failing_methods[2]; /* For the database, and for its log. */
 static atomic_long countdown = -1;
+/* A session also saves itself when it likes, and a crash stops all writing at one moment. */
+static pthread_mutex_t writing = PTHREAD_MUTEX_INITIALIZER;
 
 static const sqlite3_io_methods *real_of(const sqlite3_file *file)
 {
@@ -20,7 +23,9 @@ static const sqlite3_io_methods *real_of(const sqlite3_file *file)
 static int failing_write(sqlite3_file *file, const void *bytes, int length, sqlite3_int64 offset)
 {
     bool fails = countdown-- == 0;
+    pthread_mutex_lock(&writing);
     int status = real_of(file)->xWrite(file, bytes, fails ? length / 2 : length, offset);
+    pthread_mutex_unlock(&writing);
     return fails ? SQLITE_FULL : status;
 }
 
@@ -52,7 +57,9 @@ static int failing_open(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, 
 static void expect_after_a_crash(struct story *story, const struct rig *rig)
 {
     struct rig copy;
+    pthread_mutex_lock(&writing);
     rig_copy(rig, &copy);
+    pthread_mutex_unlock(&writing);
     rig_start(&copy);
     story_expect(story, &copy);
     rig_free(&copy);
