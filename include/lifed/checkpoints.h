@@ -32,6 +32,4 @@ const struct checkpoint *checkpoints_best(const struct checkpoints *checkpoints,
 uint64_t checkpoints_work_ns(const struct checkpoints *checkpoints, const struct journal *journal,
                              struct position from, const struct checkpoint *to);
 
-size_t checkpoints_bytes(const struct checkpoints *checkpoints);
-
 #endif

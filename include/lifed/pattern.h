@@ -72,7 +72,4 @@ bool pattern_format_named(const char *name, enum pattern_format *format);
 bool pattern_write(const struct pattern *pattern, enum pattern_format format, struct buffer *out,
                    struct error *err);
 
-/* Append only the runs of an RLE file, on one line: `bo$2bo$3o!`. Errors: as pattern_write(). */
-bool pattern_write_runs(const struct cells *cells, struct buffer *out, struct error *err);
-
 #endif

@@ -5,13 +5,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lifed/bitmap.h"
 #include "lifed/board.h"
 #include "lifed/budget.h"
 #include "lifed/buffer.h"
 #include "lifed/error.h"
 #include "lifed/slice.h"
-#include "lifed/structure.h"
 
 struct catalogue;
 struct picture;
@@ -33,26 +31,9 @@ struct picture_style {
 /* "image/png", "image/svg+xml" or "image/gif". */
 const char *picture_media_type(enum picture_format format);
 
-struct picture_plan {
-    struct box box;  /* The cells to read and label. */
-    unsigned zoom;   /* Of the bitmap to read them into. */
-    int32_t cell_px; /* The side of one of its bits. */
-};
-
-/* Choose how to show `*box`; or, if that is NULL, a board with these `bounds` (which may be empty)
- * on this grid. Errors: ERR_INVALID (the size is out of range, or the box is empty). */
-bool picture_plan(const struct box *box, struct box bounds, const struct grid *grid,
-                  const struct picture_style *style, struct picture_plan *plan, struct error *err);
-
-/* A picture of a bitmap that was read as the plan says, and of the structures that touch it (NULL
- * if there are too many to label). Neither is used after the call. */
-struct picture *picture_new(const struct picture_plan *plan, const struct bitmap *bitmap,
-                            const struct structures *structures, const struct grid *grid,
-                            const struct picture_style *style, struct budget *budget,
-                            struct error *err);
-
-/* Both of the above in one, for a board of any size: it labels the board itself, as it is written,
- * unless there is too much to label. The board is not used after the call. */
+/* A picture of `*box`; or, if that is NULL, of the live cells of a board of any size. It labels
+ * them as it is written, unless there is too much to label. The board is not used after the call.
+ * Errors: ERR_INVALID (the size is out of range, or the box is empty). */
 struct picture *picture_of_board(struct board *board, const struct box *box,
                                  const struct picture_style *style,
                                  const struct catalogue *catalogue, struct budget *budget,

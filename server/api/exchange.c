@@ -1,6 +1,5 @@
 #include "api/exchange.h"
 
-#include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,16 +20,7 @@ enum {
     /* A proxy that is still sending turns an early refusal into a 502. So a refused body is read
      * and thrown away first, unless it is more than this much over the largest that is taken. */
     DISCARD_BYTES = 64 << 20,
-    SIZE_TEXT_SIZE = 32,
 };
-
-static const char *size_text(int64_t bytes, char text[SIZE_TEXT_SIZE])
-{
-    bool whole = bytes % (int64_t)MIB == 0;
-    (void)snprintf(text, SIZE_TEXT_SIZE, "%" PRId64 " %s", whole ? bytes / (int64_t)MIB : bytes,
-                   whole ? "MiB" : "bytes");
-    return text;
-}
 
 static bool check_length(const struct request *request, int64_t length, struct error *err)
 {
@@ -47,10 +37,10 @@ static bool check_length(const struct request *request, int64_t length, struct e
         (request->route == NULL || strcmp(request->route->method, "GET") == 0)) {
         return FAIL(err, ERR_BODY_TOO_LARGE, "%s takes no body; leave it out", request->method);
     }
-    char text[SIZE_TEXT_SIZE];
+    char text[TEXT_BYTES_SIZE];
     return length <= limit ||
            FAIL(err, ERR_BODY_TOO_LARGE, "the body is larger than the limit of %s (%s); %s",
-                size_text(limit, text), name,
+                text_bytes((size_t)limit, text), name,
                 kind == BODY_JSON ? "send less, or upload a pattern file" : "try gzipping it");
 }
 
@@ -115,10 +105,10 @@ static bool keep(struct request *request, const char *bytes, size_t length, stru
     }
     /* A few large uploads must not shut out everybody's edits. */
     if (request->received_bytes > QUICK_BODY_BYTES && api->upload_bytes + (int64_t)length > limit) {
-        char text[SIZE_TEXT_SIZE];
+        char text[TEXT_BYTES_SIZE];
         return FAIL(err, ERR_OVERLOADED,
                     "the bodies being received are at the limit of %s (--max-uploads); try again",
-                    size_text(limit, text));
+                    text_bytes((size_t)limit, text));
     }
     api->upload_bytes += (int64_t)length;
     request->held_bytes += (int64_t)length;

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/macros.h"
+#include "base/text.h"
 
 enum { ALIGNMENT = 64, OWNER_BYTES = 1 };
 
@@ -47,10 +48,9 @@ static void refund(struct budget *budget, const struct budget *stop, size_t byte
 
 static bool refuse(const struct budget *budget, struct error *err)
 {
-    bool whole = budget->limit % MIB == 0;
-    return FAIL(err, ERR_MEMORY_LIMIT,
-                "this needs more memory than the limit of %zu %s allows (--%s)",
-                whole ? budget->limit / MIB : budget->limit, whole ? "MiB" : "bytes", budget->name);
+    char limit[TEXT_BYTES_SIZE];
+    return FAIL(err, ERR_MEMORY_LIMIT, "this needs more memory than the limit of %s allows (--%s)",
+                text_bytes(budget->limit, limit), budget->name);
 }
 
 static bool charge(struct budget *budget, size_t bytes, struct error *err)

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "lifed/buffer.h"
 
@@ -65,10 +65,8 @@ void log_write(enum log_level level, const char *message, const struct log_field
     if (!log_enabled(level)) {
         return;
     }
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
     char time[TEXT_TIME_SIZE];
-    text_time(now.tv_sec * 1000 + now.tv_nsec / 1000000, time);
+    text_time(clock_wall_ms(), time);
 
     struct buffer line = {0};
     add_field(&line, (struct log_field){.name = "time", .text = time});

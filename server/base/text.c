@@ -4,6 +4,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/macros.h"
+
 static bool is_continuation(char byte)
 {
     return ((uint8_t)byte & 0xC0U) == 0x80U;
@@ -75,5 +77,13 @@ const char *text_time(int64_t time_ms, char text[TEXT_TIME_SIZE])
     (void)gmtime_r(&seconds, &parts);
     size_t length = strftime(text, TEXT_TIME_SIZE, "%Y-%m-%dT%H:%M:%S", &parts);
     (void)snprintf(text + length, TEXT_TIME_SIZE - length, ".%03dZ", (int)(time_ms % 1000));
+    return text;
+}
+
+const char *text_bytes(size_t bytes, char text[TEXT_BYTES_SIZE])
+{
+    bool whole = bytes % MIB == 0;
+    (void)snprintf(text, TEXT_BYTES_SIZE, "%zu %s", whole ? bytes / MIB : bytes,
+                   whole ? "MiB" : "bytes");
     return text;
 }

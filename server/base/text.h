@@ -1,4 +1,4 @@
-/* Short strings: those that came from users, and times. */
+/* Short strings: those that came from users, times and sizes. */
 #ifndef LIFED_BASE_TEXT_H
 #define LIFED_BASE_TEXT_H
 
@@ -19,5 +19,10 @@ enum { TEXT_TIME_SIZE = 40 };
 
 /* Write milliseconds since 1970 as RFC 3339 does, "2026-01-31T12:00:00.000Z", and return `text`. */
 const char *text_time(int64_t time_ms, char text[TEXT_TIME_SIZE]);
+
+enum { TEXT_BYTES_SIZE = 32 };
+
+/* Write a size exactly, as "4 MiB" or "5000 bytes", and return `text`. */
+const char *text_bytes(size_t bytes, char text[TEXT_BYTES_SIZE]);
 
 #endif

@@ -23,7 +23,6 @@ struct writer {
     struct box bounds;
     struct point at;   /* Just past the last cell written. */
     size_t line_start; /* In `out`. */
-    size_t line_max;
     bool has_cells;
 };
 
@@ -62,7 +61,7 @@ static void add_token(struct writer *writer, int64_t count, char tag)
         *--start = (char)('0' + rest % 10);
     }
     size_t length = (size_t)(token + sizeof token - start);
-    if (writer->out->length - writer->line_start + length > writer->line_max) {
+    if (writer->out->length - writer->line_start + length > RLE_LINE_MAX) {
         buffer_add_byte(writer->out, '\n');
         writer->line_start = writer->out->length;
     }
@@ -76,15 +75,6 @@ static void add_rle_run(void *context, struct run run)
     add_token(writer, run.x - (run.y == writer->at.y ? writer->at.x : writer->bounds.x), 'b');
     add_token(writer, run.length, 'o');
     writer->at = (struct point){run.x + run.length, run.y};
-}
-
-static bool write_runs(const struct cells *cells, size_t line_max, struct buffer *out,
-                       struct error *err)
-{
-    struct writer writer = {.out = out, .line_max = line_max};
-    bool ok = list_runs(cells, RLE_CELLS_MAX, "RLE", add_rle_run, &writer, err);
-    add_token(&writer, 1, '!');
-    return ok;
 }
 
 static void add_name(const struct pattern *pattern, const char *label, struct buffer *out)
@@ -108,7 +98,9 @@ static bool write_rle(const struct pattern *pattern, struct buffer *out, struct 
     add_name(pattern, "#N", out);
     buffer_format(out, "x = %" PRId64 ", y = %" PRId64 ", rule = %s\n", bounds.width, bounds.height,
                   rule_format(&pattern->rule, rule));
-    bool ok = write_runs(pattern->cells, RLE_LINE_MAX, out, err);
+    struct writer writer = {.out = out};
+    bool ok = list_runs(pattern->cells, RLE_CELLS_MAX, "RLE", add_rle_run, &writer, err);
+    add_token(&writer, 1, '!');
     buffer_add_byte(out, '\n');
     return ok;
 }
@@ -252,26 +244,14 @@ bool pattern_format_named(const char *name, enum pattern_format *format)
     return false;
 }
 
-/* Keep what was appended after `start` only if all of it was. */
-static bool finish(bool ok, struct buffer *out, size_t start, struct error *err)
-{
-    ok = ok && buffer_ok(out, err);
-    if (!ok) {
-        buffer_truncate(out, start);
-    }
-    return ok;
-}
-
 bool pattern_write(const struct pattern *pattern, enum pattern_format format, struct buffer *out,
                    struct error *err)
 {
     assert(format < ARRAY_LEN(writers));
     size_t start = out->length;
-    return finish(writers[format].write(pattern, out, err), out, start, err);
-}
-
-bool pattern_write_runs(const struct cells *cells, struct buffer *out, struct error *err)
-{
-    size_t start = out->length;
-    return finish(write_runs(cells, SIZE_MAX, out, err), out, start, err);
+    bool ok = writers[format].write(pattern, out, err) && buffer_ok(out, err);
+    if (!ok) {
+        buffer_truncate(out, start);
+    }
+    return ok;
 }

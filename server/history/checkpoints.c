@@ -50,11 +50,6 @@ void checkpoints_free(struct checkpoints *checkpoints)
     }
 }
 
-size_t checkpoints_bytes(const struct checkpoints *checkpoints)
-{
-    return checkpoints->bytes;
-}
-
 /* The number of checkpoints that are not after this generation and revision. */
 static size_t rank(const struct checkpoints *checkpoints, int64_t generation, int64_t revision)
 {

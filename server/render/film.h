@@ -9,6 +9,7 @@
 #include "lifed/cells.h"
 #include "lifed/chronogram.h"
 #include "render/canvas.h"
+#include "render/framing.h"
 #include "render/legend.h"
 #include "render/plate.h"
 

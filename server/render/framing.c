@@ -50,7 +50,7 @@ bool framing_is_lettered(const struct picture_style *style)
     return !style->hide_names && (style->size_px == 0 || style->size_px >= LETTERED_SIZE_MIN_PX);
 }
 
-bool picture_plan(const struct box *box, struct box bounds, const struct grid *grid,
+bool framing_plan(const struct box *box, struct box bounds, const struct grid *grid,
                   const struct picture_style *style, struct picture_plan *plan, struct error *err)
 {
     if (!canvas_check_style(style, err) || (box != NULL && !framing_check_box(*box, err))) {

@@ -8,6 +8,17 @@
 #include "lifed/grid.h"
 #include "lifed/picture.h"
 
+struct picture_plan {
+    struct box box;  /* The cells to read and label. */
+    unsigned zoom;   /* Of the bitmap to read them into. */
+    int32_t cell_px; /* The side of one of its bits. */
+};
+
+/* Choose how to show `*box`; or, if that is NULL, a board with these `bounds` (which may be empty)
+ * on this grid. Errors: as picture_of_board(). */
+bool framing_plan(const struct box *box, struct box bounds, const struct grid *grid,
+                  const struct picture_style *style, struct picture_plan *plan, struct error *err);
+
 /* Errors: ERR_INVALID (the box is empty). */
 bool framing_check_box(struct box box, struct error *err);
 

@@ -21,7 +21,7 @@ struct picture {
     struct picture_style style;
     struct grid grid;
 
-    /* Of a picture that labels its own board, until it has. */
+    /* Until the board is labelled. */
     struct tracker *tracker;
     enum effort effort;
     struct bitmap bitmap;
@@ -35,21 +35,6 @@ struct picture {
     struct point corner; /* Of the plate. */
     int64_t rows_drawn;
 };
-
-static struct picture *allocate(const struct picture_plan *plan, const struct grid *grid,
-                                const struct picture_style *style, struct budget *budget,
-                                struct error *err)
-{
-    struct picture *picture = budget_alloc(budget, 1, sizeof *picture, err);
-    if (picture != NULL) {
-        picture->budget = budget;
-        picture->plan = *plan;
-        picture->style = *style;
-        picture->grid = *grid;
-        picture->legend = (struct legend){.budget = budget, .shows_counts = true};
-    }
-    return picture;
-}
 
 void picture_free(struct picture *picture)
 {
@@ -66,8 +51,9 @@ void picture_free(struct picture *picture)
 }
 
 /* Colour the bitmap by the picture's structures, and work out their names. */
-static bool compose(struct picture *picture, const struct bitmap *bitmap, struct error *err)
+static bool compose(struct picture *picture, struct error *err)
 {
+    const struct bitmap *bitmap = &picture->bitmap;
     if (!plate_init(&picture->plate, bitmap, &picture->structures, &picture->grid, picture->budget,
                     err)) {
         return false;
@@ -82,35 +68,6 @@ static bool compose(struct picture *picture, const struct bitmap *bitmap, struct
                     &picture->legend);
     }
     return true;
-}
-
-static bool copy_structures(struct picture *picture, const struct structures *from,
-                            struct error *err)
-{
-    struct structures *to = &picture->structures;
-    if (from == NULL || from->count == 0) {
-        return true;
-    }
-    to->items = budget_alloc(picture->budget, from->count, sizeof *to->items, err);
-    for (; to->items != NULL && to->count < from->count; to->count++) {
-        to->items[to->count] = from->items[to->count];
-        object_ref(from->items[to->count].object);
-    }
-    return to->items != NULL;
-}
-
-struct picture *picture_new(const struct picture_plan *plan, const struct bitmap *bitmap,
-                            const struct structures *structures, const struct grid *grid,
-                            const struct picture_style *style, struct budget *budget,
-                            struct error *err)
-{
-    struct picture *picture = allocate(plan, grid, style, budget, err);
-    if (picture == NULL || !copy_structures(picture, structures, err) ||
-        !compose(picture, bitmap, err)) {
-        picture_free(picture);
-        return NULL;
-    }
-    return picture;
 }
 
 /* Leaves the tracker NULL if there is too much to label. */
@@ -150,11 +107,19 @@ struct picture *picture_of_board(struct board *board, const struct box *box,
 {
     const struct grid *grid = &board_rule(board)->grid;
     struct picture_plan plan;
-    if (!picture_plan(box, board_bounds(board), grid, style, &plan, err)) {
+    if (!framing_plan(box, board_bounds(board), grid, style, &plan, err)) {
         return NULL;
     }
-    struct picture *picture = allocate(&plan, grid, style, budget, err);
-    if (picture == NULL || !bitmap_init(&picture->bitmap, plan.box, plan.zoom, budget, err) ||
+    struct picture *picture = budget_alloc(budget, 1, sizeof *picture, err);
+    if (picture == NULL) {
+        return NULL;
+    }
+    picture->budget = budget;
+    picture->plan = plan;
+    picture->style = *style;
+    picture->grid = *grid;
+    picture->legend = (struct legend){.budget = budget, .shows_counts = true};
+    if (!bitmap_init(&picture->bitmap, plan.box, plan.zoom, budget, err) ||
         !look(picture, board, catalogue, err)) {
         picture_free(picture);
         return NULL;
@@ -177,7 +142,7 @@ static enum progress label(struct picture *picture, const struct slice *slice, s
         tracker_free(picture->tracker);
         picture->tracker = NULL;
     }
-    return compose(picture, &picture->bitmap, err) ? PROGRESS_DONE : PROGRESS_FAILED;
+    return progress_of(compose(picture, err));
 }
 
 /* Without lettering the picture is the plate and nothing else. */

@@ -61,7 +61,8 @@ bool database_finish(sqlite3_stmt *statement, struct error *err)
     return ok;
 }
 
-bool database_number(sqlite3 *db, const char *sql, int64_t *number, struct error *err)
+/* Run a query that gives one number. */
+static bool query_number(sqlite3 *db, const char *sql, int64_t *number, struct error *err)
 {
     sqlite3_stmt *statement = NULL;
     bool ok = database_prepare(db, sql, &statement, err) &&
@@ -88,9 +89,9 @@ static bool check_version(sqlite3 *db, int64_t *version, struct error *err)
 {
     int64_t application = 0;
     int64_t tables = 0;
-    if (!database_number(db, "PRAGMA application_id", &application, err) ||
-        !database_number(db, "PRAGMA user_version", version, err) ||
-        !database_number(db, "SELECT count(*) FROM sqlite_schema", &tables, err)) {
+    if (!query_number(db, "PRAGMA application_id", &application, err) ||
+        !query_number(db, "PRAGMA user_version", version, err) ||
+        !query_number(db, "SELECT count(*) FROM sqlite_schema", &tables, err)) {
         return false;
     }
     bool blank = application == 0 && *version == 0 && tables == 0;
@@ -125,7 +126,7 @@ static bool migrate(sqlite3 *db, int64_t version, struct error *err)
 static bool limit_size(sqlite3 *db, int64_t max_bytes, struct error *err)
 {
     int64_t page_bytes = 0;
-    if (!database_number(db, "PRAGMA page_size", &page_bytes, err)) {
+    if (!query_number(db, "PRAGMA page_size", &page_bytes, err)) {
         return false;
     }
     int64_t log_bytes = MIN(max_bytes / 8, 4 * (int64_t)MIB);

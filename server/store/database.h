@@ -19,9 +19,6 @@ bool database_fail(sqlite3 *db, struct error *err);
 
 bool database_run(sqlite3 *db, const char *sql, struct error *err);
 
-/* Run a query that gives one number. */
-bool database_number(sqlite3 *db, const char *sql, int64_t *number, struct error *err);
-
 bool database_prepare(sqlite3 *db, const char *sql, sqlite3_stmt **statement, struct error *err);
 
 /* Run a prepared statement that gives no rows, and reset it. */

@@ -3,6 +3,8 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
+#include "support/testing.h"
+
 /* The linker's --wrap fixes these names. */
 void *real_malloc(size_t size) __asm__("__real_malloc");
 void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
@@ -30,6 +32,17 @@ void faults_start(long successes)
 bool faults_stop(void)
 {
     return atomic_exchange(&counting, false) && countdown < 0;
+}
+
+void faults_sweep(bool (*attempt)(void *context, struct error *err), void *context)
+{
+    for (long successes = 0, reached = true; reached; successes++) {
+        struct error err = {0};
+        faults_start(successes);
+        bool ok = attempt(context, &err);
+        reached = faults_stop();
+        REQUIRE(ok || (reached && err.code == ERR_NO_MEMORY), &err);
+    }
 }
 
 void *wrap_malloc(size_t size)

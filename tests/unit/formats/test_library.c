@@ -84,16 +84,16 @@ static void test_reading_by_any_key(void **state)
 {
     (void)state;
     static const char *const readable[][2] = {
-        {"glider", "bo$2bo$3o!"}, {"xq4_153", "3o$2bo$bo!"}, {"xp9_101", "obo!"}};
+        {"glider", "\nbo$2bo$3o!\n"}, {"xq4_153", "\n3o$2bo$bo!\n"}, {"xp9_101", "\nobo!\n"}};
     struct pattern pattern;
     struct error err;
     for (size_t i = 0; i < ARRAY_LEN(readable); i++) {
-        struct buffer runs = {0};
+        struct buffer rle = {0};
         REQUIRE(library_read(library, readable[i][0], NULL, &pattern, &err) &&
-                    pattern_write_runs(pattern.cells, &runs, &err),
+                    pattern_write(&pattern, FORMAT_RLE, &rle, &err),
                 &err);
-        assert_string_equal(runs.data, readable[i][1]);
-        buffer_free(&runs);
+        assert_non_null(strstr(rle.data, readable[i][1]));
+        buffer_free(&rle);
         pattern_free(&pattern);
     }
     assert_false(library_read(library, "gospers-glidr-gun", NULL, &pattern, &err));

@@ -118,12 +118,14 @@ static void wander(struct bench *bench, int turns)
 static void test_seeks_are_exact_with_many_checkpoints_and_with_few(void **state)
 {
     (void)state;
+    int with_one = 0;
     for (uint64_t seed = 1; seed <= 10; seed++) {
         struct bench *bench = bench_new(seed, seed % 2 == 0 ? MIB : 2 * KIB);
         wander(bench, 60);
-        assert_in_range(checkpoints_bytes(bench->checkpoints), 1, seed % 2 == 0 ? MIB : 2 * KIB);
+        with_one += checkpoints_best(bench->checkpoints, bench->journal, 0, GENERATION_MAX) != NULL;
         bench_free(bench);
     }
+    assert_true(with_one > 0);
 }
 
 static void test_reverse_play_is_exact_across_entries(void **state)
@@ -161,6 +163,28 @@ static void test_the_work_to_a_checkpoint_counts_from_what_is_on_its_way(void **
     assert_int_equal(checkpoints_work_ns(all, bench->journal, made[2].position, &made[1]), 3);
     assert_int_equal(checkpoints_work_ns(all, bench->journal, elsewhere, &made[2]), 7);
     bench_free(bench);
+}
+
+static void test_checkpoints_fill_their_bytes_and_no_more(void **state)
+{
+    (void)state;
+    struct cells *cells = sample_soup((struct box){0, 0, 64, 64}, 0.5, 1);
+    for (size_t lacking = 0; lacking <= 1; lacking++) {
+        struct bench *bench = bench_new(1, 4 * cells_bytes(cells) - lacking);
+        struct checkpoint made = {.position = bench->journal->base.checkpoint.position,
+                                  .cells = cells};
+        while (++made.position.generation <= 10) {
+            checkpoints_offer(bench->checkpoints, bench->journal, &made, NS_PER_MS);
+        }
+        size_t kept = 0;
+        for (int64_t at = 1; at <= 10; at++) {
+            kept += checkpoints_best(bench->checkpoints, bench->journal, at, at) != NULL;
+        }
+        assert_int_equal(kept, 4 - lacking);
+        assert_non_null(checkpoints_best(bench->checkpoints, bench->journal, 10, 10));
+        bench_free(bench);
+    }
+    cells_unref(cells);
 }
 
 static void trim(struct bench *bench, int64_t revision)
@@ -223,6 +247,7 @@ int main(void)
         cmocka_unit_test(test_seeks_are_exact_with_many_checkpoints_and_with_few),
         cmocka_unit_test(test_reverse_play_is_exact_across_entries),
         cmocka_unit_test(test_the_work_to_a_checkpoint_counts_from_what_is_on_its_way),
+        cmocka_unit_test(test_checkpoints_fill_their_bytes_and_no_more),
         cmocka_unit_test(test_trimming_keeps_every_board_from_the_new_oldest_on),
         cmocka_unit_test(test_settling_takes_300_repeats_of_a_period_up_to_60),
     };

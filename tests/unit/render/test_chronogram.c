@@ -204,22 +204,27 @@ static void test_a_long_span_is_thinned_to_round_numbers(void **state)
     chronogram_free(chronogram);
 }
 
+static bool try_blinker(void *request, struct error *err)
+{
+    static const struct point cells[] = {{0, 0}, {1, 0}, {2, 0}};
+    struct rule life = rule_life();
+    struct buffer file = {0};
+    struct cells *blinker = cells_from_points(cells, ARRAY_LEN(cells), NULL, err);
+    struct board *board = blinker == NULL ? NULL : board_new(&life, NULL, err);
+    bool ok =
+        board != NULL && board_load(board, blinker, err) && try_film(board, request, &file, err);
+    buffer_free(&file);
+    board_free(board);
+    cells_unref(blinker);
+    return ok;
+}
+
 static void test_a_failed_allocation_leaks_nothing(void **state)
 {
     (void)state;
     for (unsigned style = CHRONOGRAM_STRIP; style <= CHRONOGRAM_ANIMATION; style++) {
-        struct chronogram_request request = {style, {style, .size_px = 320}, .span = {0, 1, 1}};
-        for (long nth = 0, reached = true; reached; nth++) {
-            struct error err = {0};
-            struct buffer file = {0};
-            struct board *board = sample_board("B3/S23", specimen_cells("3o!", 0, 0), NULL);
-            faults_start(nth);
-            bool ok = try_film(board, &request, &file, &err);
-            reached = faults_stop();
-            assert_true(ok || (reached && err.code == ERR_NO_MEMORY));
-            buffer_free(&file);
-            board_free(board);
-        }
+        faults_sweep(try_blinker, &(struct chronogram_request){
+                                      style, {style, .size_px = 320}, .span = {0, 1, 1}});
     }
 }
 

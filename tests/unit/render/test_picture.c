@@ -2,8 +2,10 @@
 
 #include "base/random.h"
 #include "decoded.h"
+#include "lifed/catalogue.h"
 #include "lifed/curve.h"
 #include "render/font.h"
+#include "render/framing.h"
 #include "render/palette.h"
 #include "support/faults.h"
 #include "support/specimens.h"
@@ -47,23 +49,19 @@ static void test_every_format_shows_the_boards_cells(void **state)
     uint64_t seed = 1;
     for (unsigned round = 0; round < 24; round++) {
         struct cells *soup = sample_soup((struct box){-40, -40, 80, 80}, 0.3, round);
-        struct board *board = sample_board("B3/S23", soup, NULL);
+        struct board *board = sample_board("B/S", soup, NULL); /* Nothing lasts to be labelled. */
         struct box box = {random_between(&seed, -70, 0), random_between(&seed, -70, 0),
                           random_between(&seed, 1, 150), random_between(&seed, 1, 150)};
         struct picture_style style = {round % 3, round / 3 % 2, random_between(&seed, 16, 400),
                                       true};
         struct picture_plan plan;
         struct bitmap bitmap;
-        REQUIRE(picture_plan(&box, box, &(struct grid){0}, &style, &plan, &err) &&
+        REQUIRE(framing_plan(&box, box, &(struct grid){0}, &style, &plan, &err) &&
                     bitmap_init(&bitmap, box, plan.zoom, NULL, &err),
                 &err);
         board_read(board, &bitmap);
 
-        struct buffer file = {0};
-        REQUIRE(finish(picture_new(&plan, &bitmap, NULL, &(struct grid){0}, &style, NULL, &err),
-                       &file, &err),
-                &err);
-        struct decoded image = decode(&file, style.format);
+        struct decoded image = image_of(board, &box, style);
         assert_int_equal(image.width, bitmap.width * plan.cell_px);
         assert_int_equal(image.height, bitmap.height * plan.cell_px);
         assert_true(MAX(image.width, image.height) <= style.size_px);
@@ -75,7 +73,6 @@ static void test_every_format_shows_the_boards_cells(void **state)
             }
         }
         free(image.pixels);
-        buffer_free(&file);
         bitmap_free(&bitmap);
         board_free(board);
     }
@@ -180,25 +177,25 @@ static void test_a_board_of_any_size_gets_a_picture(void **state)
 static void test_markup_stays_text(void **state)
 {
     (void)state;
-    static const char markup[] = "<script>&\"\x01\xEF\xBF\xBF\xFF";
-    static const char escaped[] = ">&lt;script&gt;&amp;\"?\?\?</text>";
+    static const char row[] = "xs4_33\t<script>&\"\xEF\xBF\xBF";
     struct error err = {0};
-    uint64_t word = 1;
-    struct phase phase = {{.width = 1, .height = 1, .stride = 1, .words = &word}, 1};
-    struct object object = {.apgcode = "xs1_1", .name = markup, .period = 1, .phases = &phase};
-    struct structures one = {.items = &(struct structure){.object = &object}, .count = 1};
+    struct catalogue *catalogue = catalogue_new(row, strlen(row), &err);
+    REQUIRE(catalogue != NULL, &err);
+    struct board *board = sample_board("B3/S23", specimen_cells("2o$2o!", 0, 0), NULL);
     struct picture_style style = {.format = PICTURE_SVG};
-    struct picture_plan plan = {{0, 0, 1, 1}, 0, 8};
     struct buffer files[2] = {{0}};
-    REQUIRE(finish(picture_new(&plan, &phase.bitmap, &one, &(struct grid){0}, &style, NULL, &err),
-                   &files[0], &err) &&
-                curve_write(&(struct curve_point){0, 5}, 1, markup, THEME_DARK, &files[1], &err),
+    REQUIRE(finish(picture_of_board(board, NULL, &style, catalogue, NULL, &err), &files[0], &err) &&
+                curve_write(&(struct curve_point){0, 5}, 1, "<script>&\"\x01\xEF\xBF\xBF\xFF",
+                            THEME_DARK, &files[1], &err),
             &err);
+    assert_non_null(strstr(files[0].data, ">&lt;script&gt;&amp;\"?</text>"));
+    assert_non_null(strstr(files[1].data, ">&lt;script&gt;&amp;\"?\?\?</text>"));
     for (size_t i = 0; i < ARRAY_LEN(files); i++) {
-        assert_non_null(strstr(files[i].data, escaped));
         assert_null(strstr(files[i].data, "<script"));
         buffer_free(&files[i]);
     }
+    board_free(board);
+    catalogue_free(catalogue);
 }
 
 static void test_the_curve_is_drawn_to_scale(void **state)
@@ -252,13 +249,29 @@ static void test_sizes_and_boxes_are_checked(void **state)
     const int64_t sizes[] = {15, 16, 4096, 4097};
     for (size_t i = 0; i < ARRAY_LEN(sizes); i++) {
         struct picture_style style = {.size_px = sizes[i]};
-        assert_int_equal(picture_plan(&box, box, &(struct grid){0}, &style, &plan, &err),
+        assert_int_equal(framing_plan(&box, box, &(struct grid){0}, &style, &plan, &err),
                          i % 3 != 0);
     }
     assert_string_equal(err.message, "size must be 16 to 4096 pixels, got 4097");
     box.width = 0;
     assert_false(
-        picture_plan(&box, box, &(struct grid){0}, &(struct picture_style){0}, &plan, &err));
+        framing_plan(&box, box, &(struct grid){0}, &(struct picture_style){0}, &plan, &err));
+}
+
+struct sitting {
+    struct board *board;
+    struct picture_style style;
+};
+
+static bool try_picture(void *context, struct error *err)
+{
+    const struct sitting *sitting = context;
+    struct buffer file = {0};
+    bool ok = finish(
+        picture_of_board(sitting->board, NULL, &sitting->style, specimen_catalogue(), NULL, err),
+        &file, err);
+    buffer_free(&file);
+    return ok;
 }
 
 static void test_a_failed_allocation_leaks_nothing(void **state)
@@ -266,18 +279,7 @@ static void test_a_failed_allocation_leaks_nothing(void **state)
     (void)state;
     struct board *board = menagerie();
     for (unsigned format = PICTURE_PNG; format <= PICTURE_GIF; format++) {
-        struct picture_style style = {format, .size_px = 320};
-        for (long nth = 0, reached = true; reached; nth++) {
-            struct error err = {0};
-            struct buffer file = {0};
-            faults_start(nth);
-            bool ok =
-                finish(picture_of_board(board, NULL, &style, specimen_catalogue(), NULL, &err),
-                       &file, &err);
-            reached = faults_stop();
-            assert_true(ok || (reached && err.code == ERR_NO_MEMORY));
-            buffer_free(&file);
-        }
+        faults_sweep(try_picture, &(struct sitting){board, {format, .size_px = 320}});
     }
     board_free(board);
 }
