@@ -36,8 +36,13 @@ struct daemon {
     struct api *api;
 };
 
-static void add_stream_metrics(void *stream, struct buffer *out)
+/* The figures of the parts that the API does not know. */
+static void add_metrics(void *stream, struct buffer *out)
 {
+    metrics_add(out, "lifed_heap_bytes", "All allocated memory, that of libraries included.",
+                (double)machine_heap_bytes());
+    metrics_add(out, "lifed_store_memory_bytes", "The part of it that the database holds.",
+                (double)sqlite_store_memory_bytes());
     struct stream_stats stats = stream_stats(stream);
     metrics_add(out, "lifed_viewers", "Open WebSockets.", (double)stats.viewers);
     metrics_add(out, "lifed_stream_messages_total", "Messages sent to viewers.",
@@ -123,7 +128,7 @@ static bool start_serving(struct daemon *daemon, struct error *err)
                                     .shown_limits = options->shown_limits,
                                     .shown_limit_count = options->shown_limit_count,
                                     .take_upgrade = stream_take,
-                                    .add_metrics = add_stream_metrics,
+                                    .add_metrics = add_metrics,
                                     .taker = daemon->stream};
     daemon->api = api_new(&api, err);
     return daemon->api != NULL;

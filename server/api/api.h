@@ -62,7 +62,7 @@ struct api_options {
     size_t shown_limit_count;
 
     upgrade_taker *take_upgrade;
-    /* Append the taker's figures with metrics_add(). */
+    /* Append more figures, the taker's among them, with metrics_add(). */
     void (*add_metrics)(void *taker, struct buffer *out);
     void *taker;
 };

@@ -169,3 +169,8 @@ struct store *sqlite_store_open(const char *folder, int64_t max_bytes, struct er
     }
     return &self->store;
 }
+
+int64_t sqlite_store_memory_bytes(void)
+{
+    return sqlite3_memory_used();
+}

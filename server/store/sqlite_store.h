@@ -13,4 +13,7 @@
  * version's), ERR_STORAGE, ERR_DISK_FULL. */
 struct store *sqlite_store_open(const char *folder, int64_t max_bytes, struct error *err);
 
+/* The memory that SQLite holds: mostly each connection's cache of pages, of up to 2 MiB. */
+int64_t sqlite_store_memory_bytes(void);
+
 #endif

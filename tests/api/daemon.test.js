@@ -1,13 +1,12 @@
 // The program: its command line, its files, its log, its backups and its stopping.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { createHash } from "node:crypto";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { CHAOS, FAR, GLIDER, cellsOf, createSession, metric } from "./support/boards.js";
-import { untilWorking } from "./support/boards.js";
+import { noise, untilWorking } from "./support/boards.js";
 import { assertProblem } from "./support/client.js";
 import { binary, cleanEnvironment, daemonFor, startDaemon } from "./support/daemon.js";
 import { connectRaw, head, upgrade } from "./support/raw.js";
@@ -154,12 +153,7 @@ describe("the daemon", () => {
   it("answers 507 to a change that would pass --max-data, and still reads", async (t) => {
     const daemon = await daemonFor(t, { args: ["--max-data", "1MiB"] });
     await daemon.guest.put("/sessions/kept/board", GLIDER);
-    // Noise, which no compression brings under the limit. Of a soup, only the seed must be stored.
-    const bytes = createHash("shake256", { outputLength: 3000 * 3000 }).digest();
-    const noise = Buffer.from(bytes.map((byte) => ".O".charCodeAt(byte & 1)))
-      .toString()
-      .replace(/.{3000}/g, "$&\n");
-    const reply = await daemon.guest.request("PUT", "/sessions/kept/board", noise);
+    const reply = await daemon.guest.request("PUT", "/sessions/kept/board", noise(3000));
     assertProblem(reply, 507, "disk_full");
     assert.equal((await cellsOf(daemon.guest, "/sessions/kept")).length, 5);
     await daemon.guest.get("healthz");

@@ -1,6 +1,7 @@
 // Viewers' messages, limits, presence and stalls, and the ways in which their connections end.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
+import { metric } from "./support/boards.js";
 import { assertProblem } from "./support/client.js";
 import { daemonFor, startDaemon } from "./support/daemon.js";
 import { RawSocket } from "./support/raw_socket.js";
@@ -8,11 +9,6 @@ import { assertShowsBoard, refusalToWatch, watch } from "./support/viewer.js";
 import { until } from "./support/wait.js";
 
 const box = (width, height = width) => ({ x: 0, y: 0, width, height });
-
-async function metric(daemon, name) {
-  const text = await daemon.admin.get("metrics");
-  return Number(new RegExp(`^lifed_\\w*${name}\\w* (\\S+)$`, "m").exec(text)[1]);
-}
 
 async function assertCloses(viewer, code, reason) {
   assert.deepEqual(await viewer.closed, { code, reason });
@@ -144,12 +140,12 @@ describe("viewers", () => {
     const viewers = await Promise.all(
       Array.from({ length: 40 }, (_, i) => s.join({ binary: i % 2 === 0 })),
     );
-    const earlier = await metric(daemon, "frames_encoded");
+    const earlier = await metric(daemon, "lifed_stream_frames_encoded_total");
     for (let i = 0; i < 3; i++) {
       const state = await s.owner.post(`${s.path}/step`);
       await Promise.all(viewers.map((viewer) => viewer.reach(state)));
     }
-    assert.equal((await metric(daemon, "frames_encoded")) - earlier, 3 * 2);
+    assert.equal((await metric(daemon, "lifed_stream_frames_encoded_total")) - earlier, 3 * 2);
   });
 
   test("a viewer that stops reading delays nobody, and is right when it resumes", async (t) => {
@@ -161,9 +157,9 @@ describe("viewers", () => {
     const stalled = await s.join({ query });
     const reading = await s.join({ query, binary: true });
     stalled.socket.pause();
-    const earlier = await metric(daemon, "frames_skipped");
+    const earlier = await metric(daemon, "lifed_stream_frames_skipped_total");
     await s.owner.patch(s.path, { running: true });
-    await until(async () => (await metric(daemon, "frames_skipped")) > earlier);
+    await until(async () => (await metric(daemon, "lifed_stream_frames_skipped_total")) > earlier);
     await s.owner.patch(s.path, { running: false, title: "Paused" });
     await assertShowsBoard(reading, s.owner);
 

@@ -1,10 +1,12 @@
-// Everything at once, for $LIFED_SOAK_SECONDS (60). The first half is one round, over which memory
-// and descriptors must stay flat. Then come rounds that end by turns with kill -9 and a clean stop.
+// Everything at once, for $LIFED_SOAK_SECONDS (60). The first half is two rounds: one fills the
+// caches, and over the next memory and descriptors must stay flat. Then come rounds that end by
+// turns with kill -9 and a clean stop.
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { it } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
-import { GOSPER_GUN, metric } from "../api/support/boards.js";
+import { gzipSync } from "node:zlib";
+import { GLIDER, GOSPER_GUN, metrics, noise } from "../api/support/boards.js";
 import { daemonFor } from "../api/support/daemon.js";
 import { assertShowsBoard, watch } from "../api/support/viewer.js";
 import { until } from "../api/support/wait.js";
@@ -12,7 +14,7 @@ import { until } from "../api/support/wait.js";
 const SECONDS = Number(process.env.LIFED_SOAK_SECONDS ?? 60);
 const BOARDS = { plane: "B3/S23", torus: "B3/S23:T64,48", klein: "B36/S23:K64*,48" };
 const NAMES = Object.keys(BOARDS);
-const MIB = 2 ** 20;
+const SLACK_BYTES = 32 * 1024;
 
 let seed = 1;
 const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
@@ -23,6 +25,15 @@ const someBox = () => ({
   width: 1 + below(32),
   height: 1 + below(26),
 });
+
+/** Make a change that must succeed, however long a trim keeps its session busy. */
+function outOfTrim(daemon, ...request) {
+  return until(async () => {
+    const { status, body } = await daemon.admin.request(...request);
+    assert.ok(status === 200 || body.code === "busy", `${request}: ${JSON.stringify(body)}`);
+    return status === 200;
+  });
+}
 
 /** Each actor does one thing, and is called again and again. */
 function cast(daemon, ledger, viewers) {
@@ -35,7 +46,7 @@ function cast(daemon, ledger, viewers) {
 
   const scribe = async () => {
     const cell = [ledger.next % 500, Math.floor(ledger.next++ / 500)];
-    await attempt("POST", "/sessions/ledger/edits", { op: "set", cells: [cell] }, [200]);
+    await outOfTrim(daemon, "POST", "/sessions/ledger/edits", { op: "set", cells: [cell] });
     ledger.acknowledged.push(`${cell}`);
   };
   const editor = () =>
@@ -65,10 +76,23 @@ function cast(daemon, ledger, viewers) {
         `/board?generation=${below(200)}`,
       ]),
     );
+  const visitor = () =>
+    attempt(
+      ...pick([
+        ["GET", "/sessions/torus/board?format=png&size=64", ""],
+        ["GET", "/sessions/klein/chronogram?style=animation&size=64&every=1000000", ""],
+        ["GET", "/patterns/glider?format=svg", ""],
+        ["GET", "/backup", ""],
+        ["GET", "static/icon.svg", ""],
+        ["POST", "/lab/fate", GLIDER],
+        ["POST", "/lab/convert", gzipSync(GLIDER)],
+      ]),
+      [200],
+    );
   const forker = async () => {
     const name = `fork-${below(2)}`;
     await on("POST", "/fork", { name });
-    await attempt("POST", `/sessions/${name}/step`, {}, [200, 404]);
+    await attempt("POST", `/sessions/${name}/step`, {}, [200, 404, 409]);
     await attempt("DELETE", `/sessions/${name}`, "", [204, 404]);
   };
   const bungler = () =>
@@ -108,6 +132,7 @@ function cast(daemon, ledger, viewers) {
     editor,
     stepper,
     reader,
+    visitor,
     forker,
     forker,
     bungler,
@@ -127,7 +152,7 @@ async function calm(daemon, viewers) {
     const view = { ...someBox(), width: 33 + below(30) };
     viewer.send({ type: "view", ...view });
     await viewer.until(() => viewer.board.view.width === view.width && !viewer.board.past);
-    await daemon.admin.post(`/sessions/${viewer.name}/step`);
+    await outOfTrim(daemon, "POST", `/sessions/${viewer.name}/step`);
     await assertShowsBoard(viewer, daemon.admin);
     await viewer.close();
   }
@@ -152,13 +177,36 @@ async function busyRound(daemon, ledger, seconds, { crash = false } = {}) {
   await (crash ? viewers.forEach((viewer) => viewer?.socket.terminate()) : calm(daemon, viewers));
 }
 
-/** What the daemon holds once every session has left memory and every client has gone. */
+/** What the daemon holds once every session has left memory and every other client has gone. */
 async function restingUse(daemon) {
-  await until(async () => (await metric(daemon, "lifed_sessions_loaded")) === 0);
-  return { bytes: await metric(daemon, "lifed_memory_bytes") };
+  // The store's compressor keeps room for the largest record of late, which is always this one.
+  await daemon.admin.put("/sessions/ballast/board", noise(640));
+  await daemon.admin.delete("/sessions/ballast");
+  const { bytes: database } = await daemon.admin.request("GET", "/backup");
+  const now = await until(async () => {
+    daemon.hangUp();
+    const figures = await metrics(daemon);
+    const others = figures.lifed_http_connections - 1 + figures.lifed_viewers;
+    return others + figures.lifed_watchers + figures.lifed_sessions_loaded === 0 && figures;
+  });
+  return {
+    counted: now.lifed_memory_bytes,
+    store: now.lifed_store_memory_bytes,
+    rest: now.lifed_heap_bytes - now.lifed_store_memory_bytes,
+    descriptors: readdirSync(`/proc/${daemon.pid}/fd`).length,
+    databaseBytes: database.length,
+  };
 }
 
-const descriptors = (daemon) => readdirSync(`/proc/${daemon.pid}/fd`).length;
+function assertFlat(before, after) {
+  const figures = JSON.stringify({ before, after });
+  assert.ok(before.store > 0 && before.rest > 0, figures);
+  assert.ok(after.descriptors <= before.descriptors, figures);
+  assert.ok(after.counted <= before.counted + SLACK_BYTES, figures);
+  assert.ok(after.rest <= before.rest + SLACK_BYTES, figures);
+  // Each of SQLite's two connections may have come to cache the whole database.
+  assert.ok(after.store <= before.store + 2 * after.databaseBytes + SLACK_BYTES, figures);
+}
 
 it(
   "stays right and flat under every kind of use at once",
@@ -172,12 +220,12 @@ it(
       await daemon.admin.post("/sessions", { name, rule });
     }
 
-    const fresh = { ...(await restingUse(daemon)), descriptors: descriptors(daemon) };
-    await busyRound(daemon, ledger, SECONDS / 2);
-    const { bytes } = await restingUse(daemon);
-    assert.ok(bytes <= fresh.bytes + MIB / 16, `it holds ${bytes} bytes, from ${fresh.bytes}`);
-    // The client keeps one connection for each actor.
-    await until(() => descriptors(daemon) <= fresh.descriptors + 12);
+    await busyRound(daemon, ledger, SECONDS / 8);
+    const before = await restingUse(daemon);
+    await busyRound(daemon, ledger, (3 * SECONDS) / 8);
+    const after = await restingUse(daemon);
+    assertFlat(before, after);
+    t.diagnostic(`at rest: ${JSON.stringify({ before, after })}`);
 
     for (let round = 0; round < 4; round++) {
       await (round % 2 === 0 ? daemon.restart() : daemon.start());

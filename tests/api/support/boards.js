@@ -1,4 +1,5 @@
 // Patterns and sessions that several tests use.
+import { createHash } from "node:crypto";
 import { after, before } from "node:test";
 import { startDaemon } from "./daemon.js";
 import { until } from "./wait.js";
@@ -31,12 +32,20 @@ export async function cellsOf(client, path, query = "") {
 
 export const untilWorking = (client, path) => until(async () => (await client.get(path)).work);
 
-/** One figure of /metrics. */
-export async function metric(daemon, name) {
-  const line = (await daemon.admin.get("metrics"))
-    .split("\n")
-    .find((l) => l.startsWith(`${name} `));
-  return Number(line?.slice(name.length));
+/** The figures of /metrics, by name. */
+export async function metrics(daemon) {
+  const lines = (await daemon.admin.get("metrics")).matchAll(/^(\w\S*) (\S+)$/gm);
+  return Object.fromEntries([...lines].map(([, name, figure]) => [name, Number(figure)]));
+}
+
+export const metric = async (daemon, name) => (await metrics(daemon))[name];
+
+/** A square picture that no compression makes smaller than a bit a cell. */
+export function noise(side) {
+  const bytes = createHash("shake256", { outputLength: side * side }).digest();
+  return Buffer.from(bytes.map((byte) => ".O".charCodeAt(byte & 1)))
+    .toString()
+    .replace(new RegExp(`.{${side}}`, "g"), "$&\n");
 }
 
 /** One daemon for the tests of a describe(). What it returns stands for it once they run. */

@@ -99,6 +99,13 @@ class Daemon {
     return this;
   }
 
+  /** Close the idle connections of its clients. */
+  hangUp() {
+    Object.values(this.#agent.freeSockets)
+      .flat()
+      .forEach((socket) => socket.destroy());
+  }
+
   async #end(signal) {
     const child = this.#child;
     this.#child = undefined;
@@ -107,9 +114,7 @@ class Daemon {
     const outcome = await this.#exited;
     clearTimeout(timer);
     // Connections that the agent kept would otherwise be offered to the next daemon's clients.
-    Object.values(this.#agent.freeSockets)
-      .flat()
-      .forEach((socket) => socket.destroy());
+    this.hangUp();
     this.#agent = new http.Agent({ keepAlive: true, timeout: 5000 });
     const report = this.log.search(/^.*(Sanitizer|runtime error:|Assertion )/m);
     assert.ok(report < 0, this.log.slice(report, report + 6000));
