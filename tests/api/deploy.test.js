@@ -154,7 +154,10 @@ function behavesAsTheDaemon(name, layout, backEnd) {
     const path = `/sessions/${made.body.name}`;
     assert.equal(made.headers.location, `${front.url.pathname}api/v1${path}`);
     assertProblem(await visitor.request("GET", path), 401, "unauthorized");
-    assert.equal((await visitor.with({ "Lifed-Key": made.body.owner_key }).get(path)).role, "owner");
+    assert.equal(
+      (await visitor.with({ "Lifed-Key": made.body.owner_key }).get(path)).role,
+      "owner",
+    );
     const foreign = await visitor.request("GET", "/", "", { Origin: "http://other.test" });
     assertProblem(foreign, 403, "foreign_origin");
   });
@@ -206,7 +209,10 @@ function behavesAsTheDaemon(name, layout, backEnd) {
 
   if (layout.prefix) {
     it("leads from /life to /life/", async () => {
-      const { headers } = await new Client(front.url.origin, visitor.options).request("GET", "life");
+      const { headers } = await new Client(front.url.origin, visitor.options).request(
+        "GET",
+        "life",
+      );
       assert.equal(new URL(headers.location, front.url).href, front.url.href);
     });
   }

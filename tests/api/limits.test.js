@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { gzipSync } from "node:zlib";
 import { CHAOS, FAR, GLIDER, createSession, metric, set } from "./support/boards.js";
-import { sharedDaemon, untilWorking } from "./support/boards.js";
+import { noise, sharedDaemon, untilWorking } from "./support/boards.js";
 import { assertProblem } from "./support/client.js";
 import { daemonFor } from "./support/daemon.js";
 import { connectRaw, head, upgrade } from "./support/raw.js";
@@ -113,7 +113,10 @@ describe("limits on size", () => {
       "body_too_large",
       /--max-unzipped/,
     );
-    for (const [length, status] of [[1000, 201], [1001, 413]]) {
+    for (const [length, status] of [
+      [1000, 201],
+      [1001, 413],
+    ]) {
       const { request, reply } = daemon.guest.begin("POST", "/sessions");
       request.write("{}");
       request.end(" ".repeat(length - 2));
@@ -143,7 +146,15 @@ describe("limits on size", () => {
     await holds(19_000);
     assert.ok((await put("o!".padEnd(6000))).status < 300);
     assertRetry(await put("o!".padEnd(6001)), 503, "overloaded", /--max-uploads/);
+    const slower = await connectRaw(daemon);
+    slower.send(
+      head("PUT /api/v1/sessions/slow/board", "Content-Length: 20000") + " ".repeat(6000),
+    );
+    await holds(25_000);
+    assert.ok((await put("o!".padEnd(4096))).status < 300);
+    assertRetry(await put("o!".padEnd(4097)), 503, "overloaded", /--max-uploads/);
     slow.socket.destroy();
+    slower.socket.destroy();
     await holds(0);
   });
 
@@ -202,6 +213,34 @@ describe("limits on size", () => {
     const seek = (generation) => owner.request("POST", `${path}/seek`, { generation });
     assertProblem(await seek(oldest - 1), 422, "bad_generation");
     assert.equal((await seek(oldest)).status, 200);
+  });
+
+  it("hold for one entry of a journal", async (t) => {
+    const tight = await daemonFor(t, { args: ["--max-journal=1"] });
+    const load = () => tight.guest.request("PUT", "/sessions/entry/board", GLIDER);
+    const { detail } = assertProblem(await load(), 422, "too_large", /--max-journal/);
+    const bytes = Number(/takes (\d+) bytes/.exec(detail)[1]);
+    await tight.restart([`--max-journal=${bytes - 1}`]);
+    assertProblem(await load(), 422, "too_large", /--max-journal/);
+    await tight.restart([`--max-journal=${bytes}`]);
+    assert.equal((await load()).status, 201);
+  });
+
+  it("hold for the data folder, in which a delete makes room", async (t) => {
+    const limit = 256 * 1024;
+    const { admin } = await daemonFor(t, { args: [`--max-data=${limit}`] });
+    const load = (number) => admin.request("PUT", `/sessions/${number}/board`, noise(300));
+    let made = 0;
+    let reply;
+    do {
+      reply = await load(made);
+    } while (reply.status === 201 && ++made < 100);
+    assertProblem(reply, 507, "disk_full", /--max-data/);
+    const { length } = (await admin.request("GET", "/backup")).bytes;
+    assert.ok(length > (limit * 3) / 4 && length <= limit, `${length} bytes`);
+    await admin.delete("/sessions/0");
+    await admin.delete("/sessions/1");
+    assert.equal((await load(0)).status, 201);
   });
 
   it("hold for sessions and the memory of all, the admin's too", async (t) => {
@@ -335,12 +374,28 @@ describe("slow clients", { concurrency: true }, () => {
     ["keeps its body coming for too long", upload, " ".repeat(4096)],
   ]) {
     it(`one that ${name} is cut off`, async () => {
+      const started = performance.now();
       const raw = await connectRaw(daemon);
       raw.send(opening);
       await until(() => (raw.send(drip), raw.socket.destroyed));
+      assert.ok(performance.now() - started >= 500, "it was cut off before its time");
       assert.doesNotMatch(raw.text, /^HTTP\/1.1 201/m);
     });
   }
+
+  it("one that does not read its reply is cut off", async (t) => {
+    const args = ["--max-body-time=2s"];
+    const strict = await daemonFor(t, { direct: true, args });
+    // Its picture is far more than a socket holds.
+    await strict.guest.post("/sessions", { name: "wide", edits: set([0, 0], [5000, 5000]) });
+    const raw = await connectRaw(strict);
+    raw.socket.pause();
+    raw.send(head("GET /api/v1/sessions/wide/board?format=cells"));
+    await until(() => /path=\S+\/wide\/board /.test(strict.log));
+    raw.socket.resume();
+    await raw.closed;
+    assert.ok(raw.text.startsWith("HTTP/1.1 200") && raw.text.length < 5000 ** 2);
+  });
 
   it("do not include one that waits for its reply", async (t) => {
     const patient = await daemonFor(t, { direct: true, args: ["--max-header-time=2s"] });

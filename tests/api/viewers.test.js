@@ -92,6 +92,23 @@ describe("viewers", () => {
     }
   });
 
+  test("a view's pace and scale, and a cursor's name, may reach their bounds", async (t) => {
+    const viewer = await (await session(t)).join();
+    for (const [field, last, past] of [
+      ["fps", 1, 0],
+      ["fps", 60, 61],
+      ["scale", 2 ** 52, 2 ** 53],
+    ]) {
+      await viewer.look({ ...box(8), [field]: last });
+      assert.equal(viewer.board.view[field], last);
+      viewer.send({ type: "view", ...box(8), [field]: past });
+      assert.match((await viewer.next("error")).detail, new RegExp(`^${field} must be`));
+    }
+    const name = "a".repeat(128);
+    viewer.send({ type: "cursor", x: 1, y: 2, name });
+    await viewer.next("presence", ({ cursors }) => cursors[0]?.name === name);
+  });
+
   test("a wrong query is refused in plain HTTP", async (t) => {
     const s = await session(t);
     const refusal = (query) => refusalToWatch(daemon, s.name, { query });

@@ -23,6 +23,12 @@ static struct number {
     {"--expire-idle=30d", AT(expire_idle_ms), INT64_C(2592000000)},
     {"--expire-idle=never", AT(expire_idle_ms), 0},
     {"--max-view=16384", AT(stream_limits.view_side), 16384},
+    {"--max-json-view=16384", AT(stream_limits.json_view_side), 16384},
+    {"--max-message=1MiB", AT(stream_limits.message_bytes), 1 << 20},
+    {"--workers=1024", AT(workers), 1024},
+    {"--ping-interval=1h", AT(ping_ms), 3600000},
+    {"--max-keys=1", AT(session_limits.keys), 1},
+    {"--max-keys=1000000000", AT(session_limits.keys), 1000000000},
     {"--max-viewers=5", AT(stream_limits.viewers), 5},
     {"--create=admin", AT(only_admin_creates), 1},
 };
@@ -39,6 +45,11 @@ static struct mistake {
     char *name;
 } mistakes[] = {
     {"--max-view=16385"},
+    {"--max-json-view=16385"},
+    {"--max-message=1048577"},
+    {"--workers=1025"},
+    {"--ping-interval=3600001ms"},
+    {"--max-keys=1000000001"},
     {"--max-keys=0"},
     {"--max-keys=-1"},
     {"--max-keys=1.5"},
@@ -81,10 +92,25 @@ static void test_a_list_flag_repeats_and_replaces_its_variable(void **state)
     assert_null(options.data);
 }
 
+static void test_a_list_takes_64_items_and_no_more(void **state)
+{
+    (void)state;
+    char *const lists[] = {"--trusted-proxy=10.0.0.1", "--allow-origin=https://example.org"};
+    for (size_t list = 0; list < ARRAY_LEN(lists); list++) {
+        char *arguments[65 + 1] = {0};
+        for (size_t count = 1; count <= 65; count++) {
+            struct error err;
+            arguments[count - 1] = lists[list];
+            assert_int_equal(options_read(arguments, nothing, &options, &err), count <= 64);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_list_flag_repeats_and_replaces_its_variable),
+        cmocka_unit_test(test_a_list_takes_64_items_and_no_more),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     RUN_ROWS(failures, numbers, test_number);

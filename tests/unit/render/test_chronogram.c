@@ -204,6 +204,24 @@ static void test_a_long_span_is_thinned_to_round_numbers(void **state)
     chronogram_free(chronogram);
 }
 
+static void test_each_style_takes_its_most_frames_and_no_more(void **state)
+{
+    (void)state;
+    const int64_t most[] = {
+        [CHRONOGRAM_STRIP] = 512, [CHRONOGRAM_SPACETIME] = 3001, [CHRONOGRAM_ANIMATION] = 1024};
+    for (unsigned style = 0; style < ARRAY_LEN(most); style++) {
+        struct error err = {0};
+        struct chronogram_request request = {style, .picture.format = PICTURE_GIF,
+                                             .span = {1, most[style], 1}};
+        struct chronogram *chronogram = chronogram_new(&request, NULL, NULL, &err);
+        REQUIRE(chronogram != NULL, &err);
+        chronogram_free(chronogram);
+        request.span.to++;
+        assert_null(chronogram_new(&request, NULL, NULL, &err));
+        assert_int_equal(err.code, ERR_TOO_LARGE);
+    }
+}
+
 static bool try_blinker(void *request, struct error *err)
 {
     static const struct point cells[] = {{0, 0}, {1, 0}, {2, 0}};
@@ -238,6 +256,7 @@ int main(void)
         cmocka_unit_test(test_any_span_fits_the_size),
         cmocka_unit_test(test_requests_are_checked),
         cmocka_unit_test(test_a_long_span_is_thinned_to_round_numbers),
+        cmocka_unit_test(test_each_style_takes_its_most_frames_and_no_more),
         cmocka_unit_test(test_a_failed_allocation_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
