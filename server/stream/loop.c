@@ -1,29 +1,35 @@
-/* The thread goes in rounds: it looks at the viewers that were summoned, has libwebsockets poll and
- * serve the sockets, and rests.
+/* The thread goes in rounds: it looks at the viewers that were summoned, does what time has made
+ * due, rests, and waits for sockets or its bell. pump.h says how sockets are served.
  *
- * poll() costs by the sockets that are open, not by those that are ready. So the rest is in
- * proportion to them: what comes meanwhile shares the next round, and the cost of polling stays a
- * fixed part of the time. A loop with few viewers does not rest at all. */
+ * Being woken costs as much as sending a message. So a loop with many viewers rests, and what comes
+ * meanwhile shares the next round. One with few does not. */
 #include "stream/loop.h"
 
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "stream/viewer.h"
 
 enum {
-    ROUND_NS_A_VIEWER = 16000,
-    ROUND_NS_LEAST = 500000,
-    ROUND_NS_MOST = 15000000, /* Within a frame's time at the highest rate. */
+    ROUND_NS_A_VIEWER = 8000,
+    ROUND_NS_LEAST = 1000000,
+    ROUND_NS_MOST = 8000000,
     STOP_GRACE_MS = 1000,
+    SWEEP_MS = 1000,
     RECEIVE_BYTES = 512,
+    EVENTS_A_ROUND = 1024,
 };
+
+#define NEVER UINT64_MAX
 
 static void wake(struct loop *loop)
 {
     if (loop->wake_wanted) {
         loop->wake_wanted = false;
-        lws_cancel_service(loop->context);
+        (void)eventfd_write(loop->bell, 1);
     }
 }
 
@@ -62,45 +68,14 @@ static void each_connected(struct loop *loop, void (*visit)(struct viewer *viewe
     }
 }
 
-/* One timer for all, since libwebsockets sorts its own into a list, at a cost by their number. */
-static void on_ping_timer(lws_sorted_usec_list_t *timer)
-{
-    struct loop *loop = CONTAINER_OF(timer, struct loop, ping_timer);
-    each_connected(loop, viewer_ping);
-    lws_sul_schedule(loop->context, 0, timer, on_ping_timer,
-                     loop->options->ping_s * LWS_US_PER_SEC);
-}
-
-static void on_presence_timer(lws_sorted_usec_list_t *timer);
-
-static void watch_presence(struct loop *loop)
-{
-    if (presence_has_changed(&loop->presence) && loop->presence_timer.list.owner == NULL) {
-        lws_sul_schedule(loop->context, 0, &loop->presence_timer, on_presence_timer,
-                         PRESENCE_TICK_MS * LWS_US_PER_MS);
-    }
-}
-
-static void on_presence_timer(lws_sorted_usec_list_t *timer)
-{
-    struct loop *loop = CONTAINER_OF(timer, struct loop, presence_timer);
-    presence_tell(&loop->presence, clock_now_ns(), viewer_notify);
-    watch_presence(loop);
-}
-
-static void on_stop_timer(lws_sorted_usec_list_t *timer)
-{
-    each_connected(CONTAINER_OF(timer, struct loop, stop_timer), viewer_cut_off);
-}
-
-static void attend(struct loop *loop)
+/* False if no viewer was summoned. */
+static bool attend(struct loop *loop)
 {
     struct list ready;
     list_init(&ready);
     pthread_mutex_lock(&loop->lock);
     list_move_all(&ready, &loop->ready);
-    loop->wake_wanted = true;
-    bool stopping = loop->stopping;
+    bool any = !list_is_empty(&ready);
     for (struct list *link; (link = list_take(&ready)) != NULL;) {
         struct viewer *viewer = CONTAINER_OF(link, struct viewer, ready_link);
         struct standing standing = viewer->standing;
@@ -109,39 +84,90 @@ static void attend(struct loop *loop)
         pthread_mutex_lock(&loop->lock);
     }
     pthread_mutex_unlock(&loop->lock);
-
-    if (stopping && !loop->dismissed) {
-        loop->dismissed = true;
-        each_connected(loop, viewer_dismiss);
-        lws_sul_schedule(loop->context, 0, &loop->stop_timer, on_stop_timer,
-                         STOP_GRACE_MS * LWS_US_PER_MS);
-    }
-    watch_presence(loop);
+    return any;
 }
 
-static void rest(struct loop *loop, uint64_t started_ns)
+/* Do what is due, and return when more will be. */
+static uint64_t keep_time(struct loop *loop, uint64_t now_ns)
+{
+    if (now_ns >= loop->ping_ns) {
+        loop->ping_ns = now_ns + (uint64_t)loop->options->ping_s * NS_PER_S;
+        each_connected(loop, viewer_ping);
+    }
+    if (now_ns >= loop->cut_off_ns) {
+        loop->cut_off_ns = NEVER;
+        each_connected(loop, viewer_cut_off);
+    }
+    /* Only its own loop runs libwebsockets' timeouts, and serves input that it has put by. */
+    if (now_ns >= loop->sweep_ns || lws_service_adjust_timeout(loop->context, 1, 0) == 0) {
+        loop->sweep_ns = NEVER;
+        (void)lws_service_tsi(loop->context, -1, 0);
+    }
+    if (loop->sweep_ns == NEVER && loop->viewer_count > 0) {
+        loop->sweep_ns = now_ns + SWEEP_MS * NS_PER_MS;
+    }
+    if (now_ns >= loop->presence_ns) {
+        loop->presence_ns = NEVER;
+        presence_tell(&loop->presence, now_ns, viewer_notify);
+    }
+    if (loop->presence_ns == NEVER && presence_has_changed(&loop->presence)) {
+        loop->presence_ns = now_ns + PRESENCE_TICK_MS * NS_PER_MS;
+    }
+    return MIN(MIN(loop->ping_ns, loop->cut_off_ns), MIN(loop->sweep_ns, loop->presence_ns));
+}
+
+static void rest(const struct loop *loop, uint64_t started_ns)
 {
     uint64_t round_ns = MIN((uint64_t)loop->viewer_count * ROUND_NS_A_VIEWER, ROUND_NS_MOST);
-    if (loop->worked && !loop->left_work_due && round_ns >= ROUND_NS_LEAST) {
+    if (round_ns >= ROUND_NS_LEAST) {
         uint64_t end_ns = started_ns + round_ns;
         struct timespec end = {(time_t)(end_ns / NS_PER_S), (long)(end_ns % NS_PER_S)};
         clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &end, NULL);
     }
 }
 
+/* Serve the sockets that are ready. Wait for one until `due_ns`, unless there is other work. */
+static void listen_until(struct loop *loop, uint64_t due_ns)
+{
+    pthread_mutex_lock(&loop->lock);
+    bool dismiss = loop->stopping && !loop->dismissed;
+    bool idle = list_is_empty(&loop->ready) && !dismiss;
+    loop->wake_wanted = idle;
+    pthread_mutex_unlock(&loop->lock);
+
+    uint64_t now_ns = clock_now_ns();
+    if (dismiss) {
+        loop->dismissed = true;
+        loop->cut_off_ns = now_ns + STOP_GRACE_MS * NS_PER_MS;
+        each_connected(loop, viewer_dismiss);
+    }
+    uint64_t wait_ms = idle && due_ns > now_ns ? (due_ns - now_ns) / NS_PER_MS + 1 : 0;
+    struct epoll_event events[EVENTS_A_ROUND];
+    int count = epoll_wait(loop->epoll, events, EVENTS_A_ROUND, (int)MIN(wait_ms, INT32_MAX));
+    for (int i = 0; i < count; i++) {
+        /* Only attend() frees a viewer. The bell is edge-triggered, and needs no reading. */
+        struct viewer *viewer = events[i].data.ptr;
+        if (viewer != NULL && viewer->wsi != NULL) {
+            pump_run(viewer, events[i].events);
+        }
+    }
+}
+
 static void *run(void *context)
 {
     struct loop *loop = context;
-    on_ping_timer(&loop->ping_timer);
     for (;;) {
         uint64_t started_ns = clock_now_ns();
-        loop->worked = loop->left_work_due = false;
-        attend(loop);
+        loop->left_work_due = false;
+        bool worked = attend(loop);
         if (loop->dismissed && loop->viewer_count == 0) {
             return NULL;
         }
-        lws_service(loop->context, 0);
-        rest(loop, started_ns);
+        uint64_t due_ns = keep_time(loop, started_ns);
+        if (worked && !loop->left_work_due) {
+            rest(loop, started_ns);
+        }
+        listen_until(loop, due_ns);
     }
 }
 
@@ -193,6 +219,14 @@ static bool create_context(struct loop *loop)
     return loop->vhost != NULL;
 }
 
+static bool create_set(struct loop *loop)
+{
+    loop->epoll = epoll_create1(EPOLL_CLOEXEC);
+    loop->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    struct epoll_event rung = {.events = EPOLLIN | EPOLLET};
+    return epoll_ctl(loop->epoll, EPOLL_CTL_ADD, loop->bell, &rung) == 0;
+}
+
 struct loop *loop_new(const struct stream_options *options, struct error *err)
 {
     struct loop *loop = budget_alloc(NULL, 1, sizeof *loop, err);
@@ -200,11 +234,13 @@ struct loop *loop_new(const struct stream_options *options, struct error *err)
         return NULL;
     }
     loop->options = options;
+    loop->presence_ns = loop->cut_off_ns = NEVER;
     pthread_mutex_init(&loop->lock, NULL);
     list_init(&loop->ready);
     list_init(&loop->connected);
     presence_init(&loop->presence, options->memory);
-    if (!create_context(loop) || pthread_create(&loop->thread, NULL, run, loop) != 0) {
+    if (!create_set(loop) || !create_context(loop) ||
+        pthread_create(&loop->thread, NULL, run, loop) != 0) {
         error_set(err, ERR_NO_MEMORY, "cannot start a thread for WebSockets");
         loop_free(loop);
         return NULL;
@@ -221,10 +257,13 @@ void loop_join(struct loop *loop)
 void loop_free(struct loop *loop)
 {
     if (loop->context != NULL) {
-        lws_sul_cancel(&loop->ping_timer);
-        lws_sul_cancel(&loop->presence_timer);
-        lws_sul_cancel(&loop->stop_timer);
         lws_context_destroy(loop->context);
+    }
+    if (loop->bell >= 0) {
+        close(loop->bell);
+    }
+    if (loop->epoll >= 0) {
+        close(loop->epoll);
     }
     presence_free(&loop->presence);
     pthread_mutex_destroy(&loop->lock);

@@ -21,6 +21,7 @@ struct loop {
     const struct stream_options *options;
     struct lws_context *context;
     struct lws_vhost *vhost;
+    int epoll, bell; /* The set has the sockets and the bell, an eventfd. */
     pthread_t thread;
     atomic_int_least64_t viewer_count; /* From loop_add() until the hub has let go of them. */
     atomic_uint_least64_t messages, bytes, frames_encoded, frames_skipped;
@@ -35,9 +36,9 @@ struct loop {
     struct list connected;
     struct viewer *adopting;
     struct presence presence;
-    lws_sorted_usec_list_t ping_timer, presence_timer, stop_timer;
-    bool dismissed;             /* It has acted on `stopping`. */
-    bool worked, left_work_due; /* In this round: a socket was served; one has more to write. */
+    uint64_t ping_ns, presence_ns, sweep_ns, cut_off_ns; /* When each is due, or UINT64_MAX. */
+    bool dismissed;                                      /* It has acted on `stopping`. */
+    bool left_work_due; /* In this round, a viewer had more to write than its share. */
     uint8_t fragment[LWS_PRE + FRAGMENT_BYTES];
 };
 

@@ -77,6 +77,12 @@ static void retire(struct viewer *viewer)
     loop->viewer_count--;
 }
 
+static void cut_off(struct loop *loop, struct lws *wsi)
+{
+    lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+    loop->sweep_ns = 0;
+}
+
 /* Give libwebsockets the socket, and a request like the one that was read from it. It answers, and
  * calls viewer_connected(), before it returns. */
 static void adopt(struct viewer *viewer)
@@ -94,12 +100,11 @@ static void adopt(struct viewer *viewer)
     int socket = viewer->socket;
     viewer->socket = -1;
     loop->adopting = viewer;
-    loop->worked = true;
     struct lws *wsi = lws_adopt_socket_vhost_readbuf(loop->vhost, socket, request, (size_t)length);
     if (loop->adopting != NULL) {
         loop->adopting = NULL;
         if (wsi != NULL) {
-            lws_set_timeout(wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+            cut_off(loop, wsi);
         }
         report_end(viewer);
         retire(viewer);
@@ -115,7 +120,10 @@ int viewer_connected(struct viewer *viewer, struct lws *wsi)
     lws_rx_flow_control(wsi, 0);
     list_append(&loop->connected, &viewer->connected_link);
     struct error err;
-    if (!presence_join(&loop->presence, &viewer->member, viewer->session_id, &err)) {
+    if (!pump_start(viewer)) {
+        error_set(&err, ERR_OVERLOADED, "the daemon can watch no more sockets; try again later");
+        viewer_say_farewell(viewer, &err);
+    } else if (!presence_join(&loop->presence, &viewer->member, viewer->session_id, &err)) {
         viewer_say_farewell(viewer, &err);
     }
     hub_watch(loop->options->hub, &viewer->watcher, viewer->session, &viewer->handshake.view);
@@ -128,16 +136,21 @@ int viewer_disconnected(struct viewer *viewer)
         return 0; /* The handshake could not be written. */
     }
     struct loop *loop = viewer->loop;
-    loop->worked = true;
+    pump_stop(viewer);
     viewer->wsi = NULL;
     list_remove(&viewer->connected_link);
     presence_leave(&viewer->member);
     report_end(viewer);
     hub_unwatch(loop->options->hub, &viewer->watcher);
-    pthread_mutex_lock(&loop->lock);
-    loop_summon(loop, viewer);
-    pthread_mutex_unlock(&loop->lock);
+    viewer_summon(viewer);
     return 0;
+}
+
+void viewer_summon(struct viewer *viewer)
+{
+    pthread_mutex_lock(&viewer->loop->lock);
+    loop_summon(viewer->loop, viewer);
+    pthread_mutex_unlock(&viewer->loop->lock);
 }
 
 void viewer_attend(struct viewer *viewer, struct standing standing)
@@ -149,7 +162,7 @@ void viewer_attend(struct viewer *viewer, struct standing standing)
             presence_leave(&viewer->member);
         }
         presence_allow(&viewer->member, standing.role >= ROLE_PAINTER);
-        lws_callback_on_writable(viewer->wsi);
+        pump_run(viewer, 0);
     } else if (standing.released) {
         retire(viewer);
     }
@@ -157,12 +170,12 @@ void viewer_attend(struct viewer *viewer, struct standing standing)
 
 void viewer_notify(struct member *member)
 {
-    lws_callback_on_writable(CONTAINER_OF(member, struct viewer, member)->wsi);
+    viewer_summon(CONTAINER_OF(member, struct viewer, member));
 }
 
 void viewer_cut_off(struct viewer *viewer)
 {
-    lws_set_timeout(viewer->wsi, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+    cut_off(viewer->loop, viewer->wsi);
 }
 
 void viewer_ping(struct viewer *viewer)
@@ -172,13 +185,12 @@ void viewer_ping(struct viewer *viewer)
         return;
     }
     viewer->ping_due = true;
-    lws_callback_on_writable(viewer->wsi);
+    viewer_summon(viewer);
 }
 
 int viewer_answered(struct viewer *viewer)
 {
     viewer->unanswered_pings = 0;
-    viewer->loop->worked = true;
     return 0;
 }
 
@@ -259,7 +271,10 @@ static bool has_news(const struct viewer *viewer)
 int viewer_write(struct viewer *viewer)
 {
     struct loop *loop = viewer->loop;
-    loop->worked = true;
+    if (!viewer->pump.running) {
+        viewer_summon(viewer); /* This is the sweep, which would not see to what comes after. */
+        return 0;
+    }
     pthread_mutex_lock(&loop->lock);
     enum error_code farewell = viewer->farewell;
     if (viewer->sending == NULL) {
@@ -287,9 +302,7 @@ int viewer_write(struct viewer *viewer)
     } else if (viewer->sending != NULL && !write_fragment(viewer)) {
         return -1;
     }
-    if (more || viewer->sending != NULL || has_news(viewer)) {
-        loop->left_work_due = true;
-        lws_callback_on_writable(viewer->wsi);
-    }
+    more |= viewer->sending != NULL || has_news(viewer);
+    viewer->pump.written = more ? WRITTEN_SOME : WRITTEN_ALL;
     return 0;
 }

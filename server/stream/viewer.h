@@ -12,6 +12,7 @@
 #include "session/watch.h"
 #include "stream/loop.h"
 #include "stream/outbox.h"
+#include "stream/pump.h"
 #include "stream/request.h"
 
 /* How the hub sees a viewer. */
@@ -41,7 +42,8 @@ struct viewer {
     enum error_code farewell; /* Why to close once it is empty. Nothing is added after this. */
 
     /* The thread's own. */
-    struct lws *wsi;            /* While it is connected. */
+    struct lws *wsi; /* While it is connected. */
+    struct pump pump;
     struct handshake handshake; /* Its view is the last that was asked for. */
     struct list connected_link;
     struct member member;
@@ -74,6 +76,9 @@ void viewer_complain(struct viewer *viewer, const struct error *error);
 void viewer_say_farewell(struct viewer *viewer, const struct error *why);
 
 /* The socket's side, for the loop's thread. */
+
+/* loop_summon(), for a caller without the lock. */
+void viewer_summon(struct viewer *viewer);
 
 /* Do what the viewer was summoned for, which may be to free it. */
 void viewer_attend(struct viewer *viewer, struct standing standing);

@@ -57,7 +57,6 @@ static bool is_utf8(const char *text, size_t length)
 
 int viewer_receive(struct viewer *viewer, const void *bytes, size_t length)
 {
-    viewer->loop->worked = true;
     struct error err;
     if (viewer->deaf) {
         return 0;
