@@ -143,7 +143,12 @@ static struct job *next_job(struct pool *pool, bool hungry_first)
     return link == NULL ? NULL : CONTAINER_OF(link, struct job, link);
 }
 
-static void run_job(struct pool *pool, struct job *job, uint64_t now_ns)
+/* A thread's CPU time at some moment. Reading that is a system call, so one serves for a slice. */
+struct reading {
+    uint64_t at_ns, cpu_ns;
+};
+
+static void run_job(struct pool *pool, struct job *job, uint64_t now_ns, struct reading *reading)
 {
     call_for_help(pool);
     job->place = JOB_RUNNING;
@@ -152,14 +157,17 @@ static void run_job(struct pool *pool, struct job *job, uint64_t now_ns)
                           .spread = pool->worker_count > 1 ? spread_parts : NULL,
                           .context = pool,
                           .deadline_ns = now_ns + SLICE_NS};
-    uint64_t cpu_ns = clock_thread_ns();
+    if (now_ns > reading->at_ns + SLICE_NS) {
+        *reading = (struct reading){now_ns, clock_thread_ns()};
+    }
     uint64_t next = job->run(job, &slice);
     if (next == JOB_RETIRE) {
         job->retire(job);
         pthread_mutex_lock(&pool->lock);
         return;
     }
-    bool overran = clock_now_ns() > now_ns + OVERRUN_NS && clock_thread_ns() > cpu_ns + OVERRUN_NS;
+    bool overran =
+        clock_now_ns() > now_ns + OVERRUN_NS && clock_thread_ns() > reading->cpu_ns + OVERRUN_NS;
     pthread_mutex_lock(&pool->lock);
     job->overran = overran;
     if (job->place == JOB_RUNNING_WOKEN) {
@@ -188,6 +196,7 @@ static void sleep_until_needed(struct pool *pool, pthread_cond_t *needed)
 static void *work(void *argument)
 {
     struct pool *pool = argument;
+    struct reading reading = {0};
     uint64_t fed_ns = 0; /* When a hungry job last had this worker. */
     pthread_mutex_lock(&pool->lock);
     for (;;) {
@@ -196,7 +205,7 @@ static void *work(void *argument)
         struct job *job = next_job(pool, now_ns > fed_ns + 2 * SLICE_NS);
         if (job != NULL) {
             bool hungry = job->place == JOB_HUNGRY;
-            run_job(pool, job, now_ns);
+            run_job(pool, job, now_ns, &reading);
             fed_ns = hungry ? clock_now_ns() : fed_ns;
         } else if (pool->stopping) {
             break;
@@ -213,6 +222,7 @@ static void *work(void *argument)
 static void *work_express(void *argument)
 {
     struct pool *pool = argument;
+    struct reading reading = {0};
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
         uint64_t now_ns = clock_now_ns();
@@ -223,7 +233,7 @@ static void *work_express(void *argument)
         } else if (list_is_empty(&pool->ready)) {
             sleep_until_needed(pool, &pool->express_needed);
         } else {
-            run_job(pool, next_job(pool, false), now_ns);
+            run_job(pool, next_job(pool, false), now_ns, &reading);
         }
     }
     pthread_mutex_unlock(&pool->lock);

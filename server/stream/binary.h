@@ -22,8 +22,10 @@ void binary_write_frame(struct buffer *out, const struct frame *frame, const str
 
 void binary_write_box(struct buffer *out, struct box box);
 
-/* How many patches differ between two bitmaps of one size: most of what sending that would take. */
-size_t binary_count_patches(const struct bitmap *bitmap, const struct bitmap *reference);
+/* Whether `one` equals the bitmap, or differs from it in fewer patches than `other` does, and so
+ * makes the shorter message. All three have one size. */
+bool binary_is_nearer(const struct bitmap *bitmap, const struct bitmap *one,
+                      const struct bitmap *other);
 
 /* A NULL reference is empty. */
 void binary_write_cells(struct buffer *out, const struct bitmap *bitmap,

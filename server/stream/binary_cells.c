@@ -2,6 +2,8 @@
  * is half a word of two rows, so neither side has to transpose anything. */
 #include "stream/binary.h"
 
+#include <string.h>
+
 #include "base/macros.h"
 
 enum { BLOCK_COLUMNS = 32, BLOCK_ROWS = 16, STRIPS = 8, PATCHES = 8 };
@@ -13,21 +15,35 @@ static uint64_t used_nibbles(uint64_t bits)
     return (bits | bits >> 1) & UINT64_C(0x1111111111111111);
 }
 
-size_t binary_count_patches(const struct bitmap *bitmap, const struct bitmap *reference)
+/* A bit in each nibble where two rows of one word differ from those of a reference. */
+static uint64_t flipped_patches(const uint64_t *words, const uint64_t *others, size_t below)
 {
-    size_t count = 0;
-    for (int64_t row = 0; row < bitmap->height; row += 2) {
-        size_t upper = (size_t)row * bitmap->stride;
-        size_t lower = (size_t)MIN(row + 1, bitmap->height - 1) * bitmap->stride;
-        for (size_t word = 0; word < bitmap->stride; word++) {
-            uint64_t used =
-                used_nibbles((bitmap->words[upper + word] ^ reference->words[upper + word]) |
-                             (bitmap->words[lower + word] ^ reference->words[lower + word]));
-            uint64_t pairs = (used + (used >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
-            count += (size_t)(pairs * UINT64_C(0x0101010101010101) >> 56);
+    return used_nibbles((words[0] ^ others[0]) | (words[below] ^ others[below]));
+}
+
+static int64_t count_nibbles(uint64_t used)
+{
+    uint64_t pairs = (used + (used >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
+    return (int64_t)(pairs * UINT64_C(0x0101010101010101) >> 56);
+}
+
+bool binary_is_nearer(const struct bitmap *bitmap, const struct bitmap *one,
+                      const struct bitmap *other)
+{
+    size_t stride = bitmap->stride;
+    size_t size = (size_t)bitmap->height * stride;
+    if (memcmp(bitmap->words, one->words, size * sizeof *one->words) == 0) {
+        return true;
+    }
+    int64_t lead = 0;
+    for (size_t row = 0; row < size; row += 2 * stride) {
+        size_t below = row + stride < size ? stride : 0;
+        for (size_t at = row; at < row + stride; at++) {
+            lead += count_nibbles(flipped_patches(&bitmap->words[at], &other->words[at], below)) -
+                    count_nibbles(flipped_patches(&bitmap->words[at], &one->words[at], below));
         }
     }
-    return count;
+    return lead > 0;
 }
 
 /* Nibble n becomes the low half of byte n. */

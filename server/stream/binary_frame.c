@@ -42,8 +42,8 @@ void binary_write_frame(struct buffer *out, const struct frame *frame, const str
     const struct bitmap *bitmap = &frame->bitmap;
     if (last == NULL) {
         write_key(out, frame);
-    } else if (before_last != NULL && binary_count_patches(bitmap, &before_last->bitmap) <
-                                          binary_count_patches(bitmap, &last->bitmap)) {
+    } else if (before_last != NULL &&
+               binary_is_nearer(bitmap, &before_last->bitmap, &last->bitmap)) {
         write_head(out, frame, FLAG_BEFORE_LAST);
         binary_write_cells(out, bitmap, &before_last->bitmap);
     } else {

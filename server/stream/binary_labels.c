@@ -97,7 +97,8 @@ static bool is_on_course(const struct structure *was, const struct structure *no
     if (was->object != now->object || was->since != now->since) {
         return false;
     }
-    struct structure due = structure_after(was, elapsed);
+    struct structure due =
+        was->object->kind == KIND_STILL_LIFE ? *was : structure_after(was, elapsed);
     if ((due.x != now->x || due.y != now->y) && grid_is_plain_torus(grid)) {
         struct box box = grid_box(grid);
         due.x = box.x + floor_mod(due.x - box.x, box.width);

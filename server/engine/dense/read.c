@@ -6,16 +6,16 @@
 
 typedef uint64_t word_pair __attribute__((vector_size(16), aligned(8), may_alias));
 
-/* Copy `count` words from bit `offset` of a row on. */
-static void copy_row(uint64_t *to, const uint64_t *row, int64_t offset, int64_t count)
+/* Copy `count` words from bit `shift` of a word on, and mask the first and the last. */
+static inline void copy_row(uint64_t *to, const uint64_t *from, unsigned shift, int64_t count,
+                            const uint64_t masks[2])
 {
-    const uint64_t *from = row + (offset >> 6);
-    unsigned shift = (unsigned)(offset & 63);
     for (int64_t i = 0; i + 1 < count; i += 2) {
         *(word_pair *)&to[i] = *(const word_pair *)&from[i] >> shift |
                                *(const word_pair *)&from[i + 1] << 1 << (63 - shift);
     }
-    to[count - 1] = bits_at(&from[count - 1], shift);
+    to[count - 1] = bits_at(&from[count - 1], shift) & masks[1];
+    to[0] &= masks[0];
 }
 
 /* Draw `part` of the grid on a bitmap at zoom 0. No other part shares its rows. */
@@ -24,14 +24,15 @@ static void draw_rows(const struct dense *dense, struct bitmap *bitmap, struct b
     int64_t left = canvas_align(bitmap, dense->box.x + part.x) - dense->box.x;
     int64_t width = part.x + part.width - left;
     int64_t count = (width + 63) / 64;
-    uint64_t first_mask = bits_between(part.x - left, 64);
-    uint64_t last_mask = bits_between(0, width - 64 * (count - 1));
-    for (int64_t y = part.y; y < part.y + part.height; y++) {
-        uint64_t *to = bitmap_row(bitmap, dense->box.y + y - bitmap->y) +
-                       (dense->box.x + left - bitmap->x) / 64;
-        copy_row(to, dense_row(dense, dense->parity, y), left, count);
-        to[0] &= first_mask;
-        to[count - 1] &= last_mask;
+    const uint64_t masks[2] = {bits_between(part.x - left, 64),
+                               bits_between(0, width - 64 * (count - 1))};
+    uint64_t *to = bitmap_row(bitmap, dense->box.y + part.y - bitmap->y) +
+                   (dense->box.x + left - bitmap->x) / 64;
+    const uint64_t *from = dense_row(dense, dense->parity, part.y) + (left >> 6);
+    size_t to_stride = bitmap->stride;
+    ptrdiff_t from_stride = dense->stride;
+    for (int64_t row = 0; row < part.height; row++, to += to_stride, from += from_stride) {
+        copy_row(to, from, (unsigned)(left & 63), count, masks);
     }
 }
 
