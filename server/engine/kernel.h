@@ -23,6 +23,7 @@ enum {
 struct patch {
     ptrdiff_t stride; /* Words from one row to the next. */
     int width, height;
+    ptrdiff_t ahead; /* Words from it to as much memory that will be needed soon, in one piece. */
 };
 
 /* Where a patch changed. The other flags come with CHANGED_ANY. */

@@ -100,6 +100,7 @@ static bool allocate_cells(struct dense *dense, struct budget *budget, struct er
      * words that no kernel writes, which lets workers share the bands. */
     bool narrow = dense->width < PATCH_WIDTH - 64;
     dense->stride = (ptrdiff_t)(dense->column_count + !narrow) * PATCH_WORDS;
+    dense->share = PATCH_HEIGHT * dense->stride / dense->column_count;
     ptrdiff_t lead = PATCH_WORDS + dense->stride;
     ptrdiff_t size = lead + (dense->height + 1 + PATCH_OVERREAD_ROWS) * dense->stride;
     dense->memory = budget_alloc_aligned(budget, 2 * (size_t)size, sizeof *dense->memory, err);

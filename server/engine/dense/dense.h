@@ -53,6 +53,7 @@ struct dense {
     int width, height;
     int column_count, band_count;
     ptrdiff_t stride; /* Words from one row to the next. */
+    ptrdiff_t share;  /* A band's words, over its patches. */
     unsigned parity;  /* Of the present cells. */
 
     uint64_t *memory;
@@ -110,7 +111,8 @@ static inline uint64_t *patch_words(const struct dense *dense, unsigned parity, 
 static inline struct patch patch_at(const struct dense *dense, int band, int column)
 {
     return (struct patch){dense->stride, MIN(PATCH_WIDTH, dense->width - column * PATCH_WIDTH),
-                          MIN(PATCH_HEIGHT, dense->height - band * PATCH_HEIGHT)};
+                          MIN(PATCH_HEIGHT, dense->height - band * PATCH_HEIGHT),
+                          PATCH_HEIGHT * dense->stride + column * (dense->share - PATCH_WORDS)};
 }
 
 static inline struct survey *patch_survey(const struct dense *dense, unsigned parity, int band,

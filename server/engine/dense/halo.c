@@ -1,7 +1,7 @@
 /* Filling the halo. grid_resolve() is asked once about each cell of it, when the grid is made,
  * and its answers are gathered into seams: runs of halo cells that copy evenly spaced cells of
- * one patch. A seam is copied only when that patch changed. The plane has no seams, and the sides
- * of a plain torus are done a band at a time instead, while the band is still in the cache. */
+ * one patch. A seam is copied only when that patch changed. The plane has no seams. Sides that
+ * are joined straight across are done a band at a time instead, while it is still in the cache. */
 #include "engine/dense/dense.h"
 
 #include "engine/canvas.h"
@@ -74,13 +74,32 @@ static bool plan_side(struct plan *plan, struct box side, struct error *err)
     return true;
 }
 
+static bool resolves_to(const struct grid *grid, struct point outside, int64_t x)
+{
+    struct point cell = outside;
+    return grid_resolve(grid, &cell) && cell.x == x && cell.y == outside.y;
+}
+
+/* Whether each row's ends are joined to each other. */
+static bool rows_are_rings(const struct grid *grid, struct box box)
+{
+    int64_t last = box.x + box.width - 1;
+    for (int64_t y = box.y; y < box.y + box.height; y++) {
+        if (!resolves_to(grid, (struct point){box.x - 1, y}, last) ||
+            !resolves_to(grid, (struct point){last + 1, y}, box.x)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool halo_plan(struct dense *dense, const struct grid *grid, struct budget *budget,
                struct error *err)
 {
     if (grid->topology == TOPOLOGY_PLANE) {
         return true;
     }
-    dense->wraps_sides = grid_is_plain_torus(grid);
+    dense->wraps_sides = rows_are_rings(grid, dense->box);
     int64_t width = dense->width;
     int64_t height = dense->height;
     const struct box sides[] = {

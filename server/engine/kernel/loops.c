@@ -10,7 +10,7 @@
 #include "engine/kernel/evolve.h"
 #include "engine/kernel/strips.h"
 
-enum { VECTOR_BITS = VECTOR_BYTES * 8, PATCH_COLUMNS = PATCH_WIDTH / VECTOR_BITS };
+enum { LINE_WORDS = 8, VECTOR_BITS = VECTOR_BYTES * 8, PATCH_COLUMNS = PATCH_WIDTH / VECTOR_BITS };
 
 #define BY_KIND(loop, circuit, ...)                                                     \
     ((circuit)->kind == CIRCUIT_LIFE     ? loop(CIRCUIT_LIFE, (circuit), __VA_ARGS__)   \
@@ -196,7 +196,8 @@ struct walk {
     const uint64_t *from;
     uint64_t *to;
     ptrdiff_t stride;
-    ptrdiff_t ahead; /* From a row to one of the next band that is worth fetching. */
+    const uint64_t *ahead; /* The next line that is worth fetching, in the buffer of `from`. */
+    ptrdiff_t across;      /* From there to the same line of the other buffer. */
     struct trio above, level;
     vector mask;
     vector change; /* The OR of the rows' changes. */
@@ -218,10 +219,12 @@ INLINE void step_rows(const struct evolver *evolver, enum circuit_kind kind, boo
     UNROLLED
     for (int i = 0; i < group; i++) {
         walk->from += walk->stride;
-        /* The CPU does not foresee a walk down columns, so fetch the next band meanwhile. */
+        /* The CPU does not foresee a walk down columns, so fetch the next band meanwhile. Doing
+         * that in the order of memory doubles the speed of a grid that is larger than the cache. */
         if (i % PATCH_COLUMNS == 0) {
-            __builtin_prefetch(walk->from + walk->ahead, 0, 2);
-            __builtin_prefetch(walk->to + i * walk->stride + walk->ahead, 0, 2);
+            __builtin_prefetch(walk->ahead, 0, 2);
+            __builtin_prefetch(walk->ahead + walk->across, 0, 2);
+            walk->ahead += LINE_WORDS;
         }
         squares[i] = (struct square){walk->above, walk->level, row_trio(kind, walk->from)};
         walk->above = walk->level;
@@ -240,14 +243,17 @@ INLINE void step_rows(const struct evolver *evolver, enum circuit_kind kind, boo
     }
 }
 
-/* Compute the column at `x`, and return the OR of its rows' changes. A row of a patch is one cache
- * line, so the columns take turns to fetch them. */
+/* Compute the column at `x`, and return the OR of its rows' changes. Each column fetches its share
+ * of what lies ahead. */
 INLINE vector step_column(const struct evolver *evolver, enum circuit_kind kind, bool whole,
                           const uint64_t *from, uint64_t *to, struct patch patch, int x)
 {
+    ptrdiff_t ahead =
+        patch.ahead + (ptrdiff_t)(x / VECTOR_BITS) * (PATCH_HEIGHT - 1) * VECTOR_WORDS;
     struct walk walk = {.from = from,
                         .stride = patch.stride,
-                        .ahead = (PATCH_HEIGHT + x / VECTOR_BITS) * patch.stride,
+                        .ahead = from + ahead,
+                        .across = to - from,
                         .above = row_trio(kind, from - patch.stride),
                         .level = row_trio(kind, from),
                         .mask = width_mask(patch.width - x)};
