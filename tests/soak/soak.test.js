@@ -14,6 +14,7 @@ import { until } from "../api/support/wait.js";
 const SECONDS = Number(process.env.LIFED_SOAK_SECONDS ?? 60);
 const BOARDS = { plane: "B3/S23", torus: "B3/S23:T64,48", klein: "B36/S23:K64*,48" };
 const NAMES = Object.keys(BOARDS);
+const UNLOAD_MS = 100;
 const SLACK_BYTES = 32 * 1024;
 
 let seed = 1;
@@ -89,6 +90,10 @@ function cast(daemon, ledger, viewers) {
       ]),
       [200],
     );
+  const waker = async () => {
+    await attempt("GET", "/sessions/sleeper/history", "", [200]);
+    await delay(UNLOAD_MS + below(50));
+  };
   const forker = async () => {
     const name = `fork-${below(2)}`;
     await on("POST", "/fork", { name });
@@ -133,6 +138,7 @@ function cast(daemon, ledger, viewers) {
     stepper,
     reader,
     visitor,
+    waker,
     forker,
     forker,
     bungler,
@@ -212,10 +218,18 @@ it(
   "stays right and flat under every kind of use at once",
   { timeout: (SECONDS + 300) * 1000 },
   async (t) => {
-    const args = ["--log-level", "warn", "--unload-idle", "100ms", "--max-journal", "64KiB"];
+    const args = [
+      "--log-level",
+      "warn",
+      "--unload-idle",
+      `${UNLOAD_MS}ms`,
+      "--max-journal",
+      "64KiB",
+    ];
     const daemon = await daemonFor(t, { args: [...args, "--max-request-rate", "100000"] });
     const ledger = { next: 0, acknowledged: [] };
     await daemon.admin.post("/sessions", { name: "ledger" });
+    await daemon.admin.put("/sessions/sleeper/board", GOSPER_GUN);
     for (const [name, rule] of Object.entries(BOARDS)) {
       await daemon.admin.post("/sessions", { name, rule });
     }
