@@ -5,115 +5,109 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { promisify } from "node:util";
-import { GLIDER, GOSPER_GUN } from "../api/support/boards.js";
+import { GLIDER, GOSPER_GUN, metric } from "../api/support/boards.js";
 import { watch } from "../api/support/viewer.js";
-import { best, percentile, report } from "./report.js";
-import { count, inParallel, SCALE, soup, timed, withDaemon } from "./serving.js";
+import { best, bestOfEach, percentile, report } from "./report.js";
+import { count, inParallel, MIB, SCALE, scaledSide, soup, timed, withDaemon } from "./serving.js";
 
+const ROUNDS = 7;
 const golly = (path) => readFileSync(`/usr/share/golly/Patterns/${path}`);
 const LIDKA = "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!";
 
-/** bgolly's CPU milliseconds for a file, less those that loading it takes. */
+/** bgolly's CPU milliseconds for loading a file and running it. */
 async function bgolly(file, algorithm, generations) {
-  const run = async (last) => {
-    const steps = algorithm === "QuickLife" ? ["-i", "1"] : [];
-    const args = ["bgolly", "-a", algorithm, "-q", "-q", ...steps, "-m", `${last}`, file];
-    const script = 'TIMEFORMAT="%3U %3S"; { time "$@" >/dev/null 2>&1; } 2>&1';
-    const { stdout } = await promisify(execFile)("bash", ["-c", script, "-", ...args]);
-    return stdout.split(" ").reduce((sum, part) => sum + Number(part) * 1000, 0);
-  };
-  return (await run(generations)) - (await run(0));
+  const steps = algorithm === "QuickLife" ? ["-i", "1"] : [];
+  const args = ["bgolly", "-a", algorithm, "-q", "-q", ...steps, "-m", `${generations}`, file];
+  const script = 'TIMEFORMAT="%3U %3S"; { time "$@" >/dev/null 2>&1; } 2>&1';
+  const { stdout } = await promisify(execFile)("bash", ["-c", script, "-", ...args]);
+  return stdout.split(" ").reduce((sum, part) => sum + Number(part) * 1000, 0);
 }
 
-/** The least `cpu` or `wall` milliseconds that the step takes on a fresh session. */
-function stepTime(daemon, create, generations, population, clock = "cpu") {
-  return best(3, async () => {
-    await create();
-    const time = await timed(daemon, () => daemon.admin.post("/sessions/b/step", { generations }));
-    assert.ok(SCALE !== 1 || time.result.population === population, `${time.result.population}`);
-    await daemon.admin.delete("/sessions/b");
-    return time[clock];
-  });
+/** Step a fresh session. Give the CPU milliseconds, and note the memory that it then holds. */
+async function stepOnce(daemon, work) {
+  const before = await metric(daemon, "lifed_memory_bytes");
+  await work.create();
+  const step = () => daemon.admin.post("/sessions/b/step", { generations: work.generations });
+  const { cpu, result } = await timed(daemon, step);
+  assert.ok(SCALE !== 1 || result.population === work.population, `${result.population}`);
+  work.held = (await metric(daemon, "lifed_memory_bytes")) - before;
+  await daemon.admin.delete("/sessions/b");
+  return cpu;
+}
+
+const reportMemory = (work) => report("  its memory", { ours: work.held / MIB, unit: "MiB" });
+
+async function planeWorkloads(daemon) {
+  const side = scaledSide(1024);
+  await daemon.admin.post("/sessions", { name: "soup", edits: soup(side) });
+  const soupFile = await daemon.admin.get("/sessions/soup/board");
+  const turing = golly("Life/Signal-Circuitry/Turing-Machine-3-state.rle");
+  const galaxy = golly("HashLife/metapixel-galaxy.mc.gz");
+  const headed = (runs) => `x = 0, y = 0\n${runs}`;
+  // QuickLife takes seconds for these two, and its time grows with the square, or the cube.
+  const slowPeer = SCALE === 1 ? 1 : 0;
+  return [
+    [`${side}x${side} soup`, soupFile, 10_000, 35_335, { atLeast: 5 }],
+    ["Lidka", headed(LIDKA), 29_055 * SCALE, 1625],
+    ["Gosper gun", headed(GOSPER_GUN), 100_000 * SCALE, 16_713, { rounds: slowPeer }],
+    ["breeder", golly("Life/Breeders/breeder.lif"), 10_000 * SCALE, 142_528, { rounds: slowPeer }],
+    ["Turing machine", turing, 2 ** 30 * SCALE, 36_606, { peer: "HashLife" }],
+    ["metapixel galaxy", galaxy, 2 ** 24 * SCALE, 7_675_465, { peer: "HashLife", file: "p.mc.gz" }],
+  ];
 }
 
 async function besideBgolly(daemon) {
-  await daemon.admin.post("/sessions", { name: "soup", edits: soup(1024) });
-  const workloads = [
-    ["1024x1024 soup", await daemon.admin.get("/sessions/soup/board"), 10_000, 35_335, 5],
-    ["Lidka", LIDKA, 29_055, 1625, 4],
-    ["Gosper gun", GOSPER_GUN, 100_000, 16_713, 4],
-    ["breeder", golly("Life/Breeders/breeder.lif"), 10_000, 142_528, 4],
-    [
-      "Turing machine",
-      golly("Life/Signal-Circuitry/Turing-Machine-3-state.rle"),
-      2 ** 30,
-      36_606,
-      4,
-    ],
-    ["metapixel galaxy", golly("HashLife/metapixel-galaxy.mc.gz"), 2 ** 24, 7_675_465, 4],
-  ];
-  for (const [name, pattern, usual, population, atLeast] of workloads) {
-    const generations = usual * SCALE;
-    const algorithm = usual > 1e6 ? "HashLife" : "QuickLife";
-    // QuickLife's time grows with the square of these two's, or the cube.
-    if (SCALE !== 1 && (name === "Gosper gun" || name === "breeder")) {
-      continue;
+  for (const [name, pattern, generations, population, options] of await planeWorkloads(daemon)) {
+    const { atLeast = 4, rounds = ROUNDS, peer = "QuickLife", file = "p.rle" } = options ?? {};
+    const path = join(daemon.data, file);
+    writeFileSync(path, pattern);
+    const create = () => daemon.admin.put("/sessions/b/board", pattern);
+    const work = { create, generations, population };
+    const title = `${name}, ${count(generations)} generations`;
+    if (rounds === 0) {
+      report(title, { ours: await stepOnce(daemon, work), unit: "ms" });
+    } else {
+      const [ours, whole, loading] = await bestOfEach(
+        rounds,
+        () => stepOnce(daemon, work),
+        () => bgolly(path, peer, generations),
+        () => bgolly(path, peer, 0),
+      );
+      report(title, { ours, unit: "ms", peer, theirs: whole - loading, atMost: 1 / atLeast });
     }
-    const file = join(daemon.data, name.includes("galaxy") ? "peer.mc.gz" : "peer.rle");
-    writeFileSync(
-      file,
-      typeof pattern === "string" && !pattern.startsWith("#")
-        ? `x = 0, y = 0\n${pattern}`
-        : pattern,
-    );
-    const load = () => daemon.admin.put("/sessions/b/board", pattern);
-    const ours = await stepTime(daemon, load, generations, population);
-    const theirs = await best(usual === 100_000 || name === "breeder" ? 1 : 3, () =>
-      bgolly(file, algorithm, generations),
-    );
-    report(`${name}, ${count(generations)} generations`, {
-      ours,
-      unit: "ms",
-      peer: algorithm,
-      theirs,
-      atMost: 1 / atLeast,
-    });
+    reportMemory(work);
   }
 }
 
-function torusTime(daemon, side, generations, population, clock) {
+function createTorus(daemon, side) {
   const settings = { name: "b", rule: `B3/S23:T${side},${side}`, edits: soup(side) };
-  const create = () => daemon.admin.post("/sessions", settings);
-  return stepTime(daemon, create, generations * SCALE, population, clock);
+  return daemon.admin.post("/sessions", settings);
 }
 
 async function tori(daemon) {
   for (const [side, generations, population] of [
-    [1024, 1000, 44_845],
-    [4096, 100, 1_585_872],
+    [scaledSide(1024), 1000, 44_845],
+    [scaledSide(4096), 100, 1_585_872],
   ]) {
-    const ms = await torusTime(daemon, side, generations, population, "cpu");
-    const ours = (side * side * generations * SCALE) / ms / 1e6;
+    const work = { create: () => createTorus(daemon, side), generations, population };
+    const ours =
+      (side * side * generations) / (await best(ROUNDS, () => stepOnce(daemon, work))) / 1e6;
     report(`${side}x${side} torus soup, one worker`, { ours, unit: "Gcell/s", atLeast: 50 });
+    reportMemory(work);
   }
 }
 
 async function secondWorker() {
-  const time = (workers) =>
+  const side = scaledSide(4096);
+  const wallTime = (workers) => () =>
     withDaemon(["--workers", workers], async (daemon) => {
-      const settings = { name: "b", rule: "B3/S23:T4096,4096", edits: soup(4096) };
-      await daemon.admin.post("/sessions", settings);
-      const step = () => daemon.admin.post("/sessions/b/step", { generations: 1000 * SCALE });
-      return best(3, async () => (await timed(daemon, step)).wall);
+      await createTorus(daemon, side);
+      const step = () => daemon.admin.post("/sessions/b/step", { generations: 1000 });
+      return (await timed(daemon, step)).wall;
     });
-  const [theirs, ours] = [await time("1"), await time("2")];
-  report("4096x4096 torus soup, two workers, wall time", {
-    ours,
-    unit: "ms",
-    peer: "one",
-    theirs,
-    atMost: 1 / 1.7,
-  });
+  const [ours, theirs] = await bestOfEach(ROUNDS, wallTime("2"), wallTime("1"));
+  const title = `${side}x${side} torus soup, two workers, wall time`;
+  report(title, { ours, unit: "ms", peer: "one", theirs, atMost: 1 / 1.7 });
 }
 
 async function besideRunaways(daemon) {

@@ -3,6 +3,7 @@ import { FrameDecoder } from "../../static/protocol/decoder.js";
 import { startDaemon } from "../api/support/daemon.js";
 import { watch } from "../api/support/viewer.js";
 import { best, report } from "./report.js";
+import { scaledSide } from "./serving.js";
 
 const FRAMES = 50;
 
@@ -27,7 +28,8 @@ async function record(daemon, name, generation, optionsOfEach) {
 }
 
 async function sizes(daemon, name, rule) {
-  const box = await soup(daemon, name, 256, 256, rule);
+  const side = scaledSide(256);
+  const box = await soup(daemon, name, side, side, rule);
   for (const generation of [1000, 5000]) {
     const viewers = await record(daemon, name, generation, [
       { binary: true, query: box },
@@ -36,7 +38,7 @@ async function sizes(daemon, name, rule) {
     const [ours, theirs] = viewers.map(
       ({ frames }) => frames.slice(1).reduce((sum, { bytes }) => sum + bytes, 0) / FRAMES,
     );
-    const workload = `256x256 soup on the ${name} at ${generation}, with labels`;
+    const workload = `${side}x${side} soup on the ${name} at ${generation}, with labels`;
     report(workload, { ours, unit: "bytes", peer: "JSON cells", theirs, atMost: 0.1 });
   }
 }

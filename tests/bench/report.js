@@ -23,9 +23,15 @@ export function percentile(samples, share) {
 
 /** The least of `times` results of `measure`, since other work on the machine only adds. */
 export async function best(times, measure) {
-  let least = Infinity;
-  for (let i = 0; i < times; i++) {
-    least = Math.min(least, await measure());
+  return (await bestOfEach(times, measure))[0];
+}
+
+/** As best(), for measures that take turns, so that a slow spell of the machine falls on all. */
+export async function bestOfEach(times, ...measures) {
+  const least = measures.map(() => Infinity);
+  for (let i = 0; i < times * measures.length; i++) {
+    const turn = i % measures.length;
+    least[turn] = Math.min(least[turn], await measures[turn]());
   }
   return least;
 }

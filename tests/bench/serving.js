@@ -4,6 +4,8 @@ import { cpuSeconds } from "./report.js";
 
 /** $LIFED_BENCH_SCALE multiplies each workload's size, to show how its costs grow. */
 export const SCALE = Number(process.env.LIFED_BENCH_SCALE ?? 1);
+/** The side of a square board with SCALE times the usual area. */
+export const scaledSide = (usual) => 64 * Math.round((usual * Math.sqrt(SCALE)) / 64);
 export const MIB = 2 ** 20;
 
 export const count = (number) => number.toLocaleString("en-US");

@@ -1,20 +1,24 @@
 // What watching costs the daemon, in its own CPU time and memory. Arguments choose workloads.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, fdatasyncSync, openSync, writeSync } from "node:fs";
+import { closeSync, fdatasyncSync, openSync, readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { startDaemon } from "../api/support/daemon.js";
 import { until } from "../api/support/wait.js";
 import { best, cpuSeconds, percentile, report, residentBytes } from "./report.js";
+import { count as figure, SCALE, withDaemon } from "./serving.js";
 import { Crowd } from "./viewers/crowd.js";
 
-const SPEED = 10;
+// A larger crowd gets its frames more slowly, so that two cores can still play both sides. It is
+// cut to the descriptors that a process may have, and to the ports of one loopback address.
+const SPEED = Math.max(1, Math.round(10 / SCALE));
+const DESCRIPTORS = /^Max open files +\S+ +(\d+)/m.exec(readFileSync("/proc/self/limits", "utf8"));
+const MOST_VIEWERS = Math.min(DESCRIPTORS[1] - 1000, 25_000);
+const crowdOf = (usual) => Math.min(usual * SCALE, MOST_VIEWERS);
 const WINDOW_MS = 2000;
 const here = (file) => fileURLToPath(new URL(`viewers/${file}`, import.meta.url));
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
-const figure = (count) => count.toLocaleString("en-US");
 
 /** The recognizer's work depends on what is on the boards, so the busy workloads try each. */
 const SCENES = {
@@ -103,22 +107,26 @@ async function pace(daemon, crowd, rate) {
 
 async function multitude(daemon, count) {
   const memory = residentBytes(daemon.pid);
-  const crowd = await audience(daemon, { boards: 1, each: count, speed: 5, query: "?fps=5" });
-  const { percent, cores } = await pace(daemon, crowd, 5);
+  const speed = Math.max(1, Math.round((5 * 9000) / count));
+  const crowd = await audience(daemon, { boards: 1, each: count, speed, query: "?fps=5" });
+  const { percent, cores } = await pace(daemon, crowd, speed);
   const each = (residentBytes(daemon.pid) - memory) / count / 1000;
   crowd.disperse();
-  const workload = `${figure(count)} viewers at 5 fps`;
+  const workload = `${figure(count)} viewers at ${speed} fps`;
   report(`${workload}, frames at the slowest`, { ours: percent, unit: "%", atLeast: 95 });
   report(`${workload}, memory each`, { ours: each, unit: "KB", atMost: 10 });
   report(`${workload}, CPU`, { ours: cores, unit: "cores" });
 }
 
 async function manySessions(daemon, count, scene) {
+  const memory = residentBytes(daemon.pid);
   const crowd = await audience(daemon, { boards: count, each: 1, speed: SPEED, ...scene });
   const { percent, cores } = await pace(daemon, crowd, SPEED);
+  const each = (residentBytes(daemon.pid) - memory) / count / 1000;
   crowd.disperse();
-  const workload = `${figure(count)} watched ${scene.title}`;
-  report(`${workload}, CPU`, { ours: cores, unit: "cores", atMost: count / 2000 });
+  const workload = `${figure(count)} watched ${scene.title} at ${SPEED} gen/s`;
+  report(`${workload}, CPU`, { ours: cores, unit: "cores", atMost: (count * SPEED) / 20_000 });
+  report(`${workload}, memory each`, { ours: each, unit: "KB" });
   report(`${workload}, slowest`, { ours: percent, unit: "%", atLeast: 95 });
 }
 
@@ -150,30 +158,20 @@ async function latency(daemon, count) {
   report(`${workload}, 99% (20 + sync)`, { ours: percentile(waits, 0.99), unit: "ms", atMost });
 }
 
+const boards = (scene) => (daemon) => broadcast(daemon, Math.floor(crowdOf(2000) / 4), 4, scene);
+
 const workloads = {
-  board: (daemon) => broadcast(daemon, 1, 2000, SCENES.young),
-  "boards-young": (daemon) => broadcast(daemon, 500, 4, SCENES.young),
-  "boards-old": (daemon) => broadcast(daemon, 500, 4, SCENES.old),
-  "boards-bare": (daemon) => broadcast(daemon, 500, 4, SCENES.bare),
-  multitude: (daemon) => multitude(daemon, 9000),
-  latency: (daemon) => latency(daemon, 100),
-  "sessions-young": (daemon) => manySessions(daemon, 1000, SCENES.young),
-  "sessions-old": (daemon) => manySessions(daemon, 1000, SCENES.old),
+  board: (daemon) => broadcast(daemon, 1, crowdOf(2000), SCENES.young),
+  "boards-young": boards(SCENES.young),
+  "boards-old": boards(SCENES.old),
+  "boards-bare": boards(SCENES.bare),
+  multitude: (daemon) => multitude(daemon, crowdOf(9000)),
+  latency: (daemon) => latency(daemon, crowdOf(100)),
+  "sessions-young": (daemon) => manySessions(daemon, crowdOf(1000), SCENES.young),
+  "sessions-old": (daemon) => manySessions(daemon, crowdOf(1000), SCENES.old),
 };
 
-// To see how the costs grow, as far as two cores can play both sides. Run only when named.
-const larger = {
-  "board-large": (daemon) => broadcast(daemon, 1, 6000, SCENES.young),
-  "latency-large": (daemon) => latency(daemon, 1000),
-  "sessions-large": (daemon) => manySessions(daemon, 3000, SCENES.old),
-};
-
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(workloads);
-for (const name of chosen) {
-  const daemon = await startDaemon({ direct: true, args: ["--log-level", "warn"] });
-  try {
-    await { ...workloads, ...larger }[name](daemon);
-  } finally {
-    await daemon.stop();
-  }
+const limits = ["--max-viewers", `${crowdOf(10_000)}`, "--max-sessions", `${10_000 * SCALE}`];
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(workloads)) {
+  await withDaemon(limits, workloads[name]);
 }
