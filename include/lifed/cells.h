@@ -45,8 +45,6 @@ struct cells *cells_moved(struct cells *cells, int64_t dx, int64_t dy, struct bu
                           struct error *err);
 struct cells *cells_oriented(struct cells *cells, unsigned orientation, struct budget *budget,
                              struct error *err);
-struct cells *cells_cropped(struct cells *cells, struct box box, struct budget *budget,
-                            struct error *err);
 
 /* `points` may be in any order and may repeat; with none, the set is empty. */
 struct cells *cells_from_points(const struct point *points, size_t count, struct budget *budget,

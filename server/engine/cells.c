@@ -238,21 +238,3 @@ struct cells *cells_oriented(struct cells *cells, unsigned orientation, struct b
     forest_free(&forest);
     return oriented;
 }
-
-struct cells *cells_cropped(struct cells *cells, struct box box, struct budget *budget,
-                            struct error *err)
-{
-    if (box_contains(box, cells_bounds(cells))) {
-        return cells_ref(cells);
-    }
-    struct forest forest;
-    if (!forest_init(&forest, cells->tree.root.id, budget, err)) {
-        return NULL;
-    }
-    struct square root = cells_plant(cells, &forest);
-    root.id =
-        forest_combine(&forest, root.level, root.id, forest_box(&forest, root, box), COMBINE_AND);
-    struct cells *cropped = cells_harvest(&forest, root, budget, err);
-    forest_free(&forest);
-    return cropped;
-}

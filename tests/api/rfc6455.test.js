@@ -1,6 +1,7 @@
 // The WebSocket endpoint against RFC 6455, over raw sockets.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
+import { metric } from "./support/boards.js";
 import { startDaemon } from "./support/daemon.js";
 import {
   ACCEPT,
@@ -30,8 +31,8 @@ describe("RFC 6455", () => {
   });
   after(() => daemon.stop());
 
-  async function open(t) {
-    const raw = await RawSocket.upgrade(url);
+  async function open(t, name = "raw") {
+    const raw = await RawSocket.upgrade(daemon.streamUrl(name, "?x=0&y=0&width=8&height=8"));
     t.after(() => raw.socket.destroy());
     await raw.message("frame");
     return raw;
@@ -189,6 +190,26 @@ describe("RFC 6455", () => {
     assert.equal(pieces[0].opcode, TEXT);
     const whole = JSON.parse(Buffer.concat(pieces.map(({ payload }) => payload)));
     assert.equal(whole.born.length, population);
+  });
+
+  test("a reader that has stopped is still heard, and answered when it reads again", async (t) => {
+    const box = { x: 0, y: 0, width: 1024, height: 1024 };
+    const edits = [{ op: "soup", box, density: 0.5, seed: 1 }];
+    await daemon.guest.post("/sessions", { name: "full", edits });
+    const [raw, other] = [await open(t, "full"), await open(t, "full")];
+    raw.socket.pause();
+    const encoded = () => metric(daemon, "lifed_stream_frames_encoded_total");
+    const earlier = await encoded();
+    // A frame of some megabytes, which is more than the kernel takes.
+    raw.send(frame(TEXT, JSON.stringify({ type: "view", ...box, labels: false })));
+    await until(async () => (await encoded()) > earlier);
+    const cursor = JSON.stringify({ type: "cursor", x: 1, y: 2, name: "stalled" });
+    raw.send(frame(PING, "there?"), frame(TEXT, cursor));
+    await other.next(TEXT, (payload) => payload.includes("stalled"));
+
+    raw.socket.resume();
+    assert.equal(String(await raw.next(PONG)), "there?");
+    await until(() => raw.frames.some(({ opcode, final }) => opcode === CONTINUATION && final));
   });
 
   test("a quiet connection is pinged again and again", async (t) => {

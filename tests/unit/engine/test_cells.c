@@ -163,7 +163,7 @@ static struct cells *by_blocks(const struct cells *cells, struct box box)
     return copied;
 }
 
-static void walks_crops_and_turns(void **state)
+static void walks_and_turns(void **state)
 {
     (void)state;
     struct model model;
@@ -172,7 +172,6 @@ static void walks_crops_and_turns(void **state)
         struct cells *cells = random_cells(&seed, &model);
         struct box box = random_box(&seed, model.origin);
         expect_same(by_blocks(cells, box), listed(&model, box, 0));
-        expect_same(cells_cropped(cells, box, NULL, &err), listed(&model, box, 0));
         expect_same(cells_oriented(cells, round % ORIENTATIONS, NULL, &err),
                     listed(&model, BOX_EVERYWHERE, round % ORIENTATIONS));
         struct bitmap bitmap;
@@ -318,8 +317,8 @@ static void a_vast_set_is_never_expanded(void **state)
 
     struct cells *between = by_blocks(cells, (struct box){1, -VAST, 7, 2 * VAST});
     assert_int_equal(cells_population(between), 0);
-    struct cells *column = made(cells_cropped(cells, (struct box){1, -VAST, 8, VAST}, NULL, &err));
-    assert_int_equal(cells_population(column), VAST / 8);
+    struct cells *column = by_blocks(cells, (struct box){1, -VAST, 8, 800});
+    assert_int_equal(cells_population(column), 100);
 
     /* The tree reaches one cell into the last row of pixels, and that cell is dead. */
     struct bitmap view;
@@ -436,8 +435,6 @@ static struct cells *chain_step(int step, struct cells *cells, struct budget *bu
     case 2:
         return cells_oriented(cells, ORIENT_SWAP, budget, &err);
     case 3:
-        return cells_cropped(cells, (struct box){-99, -99, 999, 999}, budget, &err);
-    case 4:
         return recoded(cells, budget);
     default:
         return by_tree(cells, budget);
@@ -449,7 +446,7 @@ static void a_failed_allocation_leaks_nothing(void **state)
     (void)state;
     struct budget *budget = budget_new(NULL, "memory", GIB, &err);
     struct cells *cells = NULL;
-    for (int step = 0; step < 6; step++) {
+    for (int step = 0; step < 5; step++) {
         size_t used = budget_used(budget);
         struct cells *next = NULL;
         for (long successes = 0; next == NULL; successes++) {
@@ -461,7 +458,8 @@ static void a_failed_allocation_leaks_nothing(void **state)
         cells_unref(cells);
         cells = next;
     }
-    expect_same(cells, cells_from_points((struct point[]){{-37, 45}, {663, 5}}, 2, NULL, &err));
+    expect_same(
+        cells, cells_from_points((struct point[]){{-37, 45}, {-34, 945}, {663, 5}}, 3, NULL, &err));
     budget_free(budget);
 }
 
@@ -469,7 +467,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_at_every_zoom),
-        cmocka_unit_test(walks_crops_and_turns),
+        cmocka_unit_test(walks_and_turns),
         cmocka_unit_test(equality_sees_one_moved_cell),
         cmocka_unit_test(survives_both_stored_forms),
         cmocka_unit_test(the_stored_form_is_as_documented),

@@ -142,8 +142,12 @@ static void huge_boards_are_edited_without_being_expanded(void **state)
     REQUIRE(plane->ops->paint(plane, stream, PAINT_FLIP, &err), &err);
     expect_cells(plane, BOX_EVERYWHERE, cells_ref(beside));
     REQUIRE(plane->ops->clear(plane, (struct box){0, 5000, FAR, FAR}, &err), &err);
-    expect_cells(plane, BOX_EVERYWHERE,
-                 cells_cropped(beside, (struct box){0, -100, FAR, 5100}, NULL, &err));
+    struct cells_builder *left = cells_builder_new(NULL, &err);
+    REQUIRE(cells_each_block(beside, (struct box){0, -100, FAR, 5100}, cells_builder_add_block,
+                             left, &err),
+            &err);
+    expect_cells(plane, BOX_EVERYWHERE, cells_builder_finish(left, &err));
+    cells_builder_free(left);
     plane->ops->free(plane);
 
     plane = plane_with(rule_life(), parsed("2o$2o!"), NULL);
