@@ -39,11 +39,12 @@ struct survey {
 struct kernel {
     const char *name;
 
-    /* Compute each due tile of each chunk from its cells of `parity`, clear `due`, and add to
-     * `changed` of the other parity. Calls on different chunks may run at the same time. A table
-     * skips the strips that read no change, unless told to do `every_strip`. */
-    void (*step_chunks)(const struct circuit *circuit, struct chunk *const *chunks, size_t count,
-                        unsigned parity, bool every_strip);
+    /* Compute each due tile of each chunk from its cells of `parity`, clear `due`, add to `changed`
+     * and `stale` of the other parity, and return how many there were. Calls on different chunks
+     * may run at the same time. A table skips the strips that read no change, unless told to do
+     * `every_strip`. */
+    size_t (*step_chunks)(const struct circuit *circuit, struct chunk *const *chunks, size_t count,
+                          unsigned parity, bool every_strip);
 
     /* Paint the cells of `parity` in a chunk's tile with 32 rows, add to `changed` of that parity,
      * and return whether any changed. */

@@ -30,11 +30,12 @@ INLINE void next_tile(const struct evolver *evolver, enum circuit_kind kind, uns
     }
 }
 
-INLINE void step_chunks_of(unsigned parity, enum circuit_kind kind, const struct circuit *circuit,
-                           struct chunk *const *chunks, size_t count)
+INLINE size_t step_chunks_of(unsigned parity, enum circuit_kind kind, const struct circuit *circuit,
+                             struct chunk *const *chunks, size_t count)
 {
     struct evolver evolver;
     evolver_init(&evolver, kind, circuit);
+    size_t computed = 0;
     for (size_t i = 0; i < count; i++) {
         struct chunk *chunk = chunks[i];
         struct changes changes = chunk->changed[parity ^ 1];
@@ -45,9 +46,9 @@ INLINE void step_chunks_of(unsigned parity, enum circuit_kind kind, const struct
             next_tile(&evolver, kind, parity, slot, next);
             note_flips(parity ^ 1, store_tile(parity ^ 1, *slot, next), index, &changes);
         }
-        chunk->changed[parity ^ 1] = changes;
-        chunk->due = 0;
+        computed += finish_chunk(chunk, parity ^ 1, changes);
     }
+    return computed;
 }
 
 #endif

@@ -17,27 +17,25 @@ enum { LINE_WORDS = 8, VECTOR_BITS = VECTOR_BYTES * 8, PATCH_COLUMNS = PATCH_WID
      : (circuit)->kind == CIRCUIT_COUNTS ? loop(CIRCUIT_COUNTS, (circuit), __VA_ARGS__) \
                                          : loop(CIRCUIT_TABLE, (circuit), __VA_ARGS__))
 
-#define BY_PARITY(loop, parity, ...) ((parity) == 0 ? loop(0, __VA_ARGS__) : loop(1, __VA_ARGS__))
-
 /* Tiles */
 
 /* Apart, so that the other rules do not pay for its large frame. */
-OUTLINE void step_tables(const struct table_circuit *table, struct chunk *const *chunks,
-                         size_t count, unsigned parity, bool every_strip)
+OUTLINE size_t step_tables(const struct table_circuit *table, struct chunk *const *chunks,
+                           size_t count, unsigned parity, bool every_strip)
 {
-    BY_PARITY(step_table_chunks, parity, table, chunks, count, every_strip);
+    return BY_PARITY(step_table_chunks, parity, table, chunks, count, every_strip);
 }
 
-static void step_chunks(const struct circuit *circuit, struct chunk *const *chunks, size_t count,
-                        unsigned parity, bool every_strip)
+static size_t step_chunks(const struct circuit *circuit, struct chunk *const *chunks, size_t count,
+                          unsigned parity, bool every_strip)
 {
     if (circuit->kind == CIRCUIT_LIFE) {
-        BY_PARITY(step_chunks_of, parity, CIRCUIT_LIFE, circuit, chunks, count);
-    } else if (circuit->kind == CIRCUIT_COUNTS) {
-        BY_PARITY(step_chunks_of, parity, CIRCUIT_COUNTS, circuit, chunks, count);
-    } else {
-        step_tables(&circuit->table, chunks, count, parity, every_strip);
+        return BY_PARITY(step_chunks_of, parity, CIRCUIT_LIFE, circuit, chunks, count);
     }
+    if (circuit->kind == CIRCUIT_COUNTS) {
+        return BY_PARITY(step_chunks_of, parity, CIRCUIT_COUNTS, circuit, chunks, count);
+    }
+    return step_tables(&circuit->table, chunks, count, parity, every_strip);
 }
 
 static bool paint_tile(struct chunk *chunk, unsigned index, unsigned parity, const uint32_t *brush,

@@ -73,7 +73,8 @@ INLINE void compute_strips(const struct table_circuit *table, struct strip_queue
 }
 
 /* Compute the strips in the queue, and put each in its tile. */
-INLINE void flush(const struct table_circuit *table, struct strip_queue *queue, unsigned parity)
+INLINE void flush_from(unsigned parity, const struct table_circuit *table,
+                       struct strip_queue *queue)
 {
     for (size_t first = 0; first < queue->count; first += LANES) {
         compute_strips(table, queue, parity, first);
@@ -90,6 +91,11 @@ INLINE void flush(const struct table_circuit *table, struct strip_queue *queue, 
         first += (size_t)__builtin_popcount(queued.strips);
     }
     queue->count = queue->tile_count = 0;
+}
+
+OUTLINE void flush(const struct table_circuit *table, struct strip_queue *queue, unsigned parity)
+{
+    BY_PARITY(flush_from, parity, table, queue);
 }
 
 INLINE bool is_full(const struct strip_queue *queue)
@@ -111,8 +117,8 @@ INLINE void enqueue(struct strip_queue *queue, unsigned parity, struct tile *con
     queue->count = count + (size_t)__builtin_popcount(strips);
 }
 
-/* Turn the changed strips of a chunk's due tiles into its own note of changes. */
-INLINE void note_strips(struct chunk *chunk, unsigned written)
+/* Turn the changed strips of a chunk's due tiles into its own note, and finish it. */
+INLINE size_t note_strips(struct chunk *chunk, unsigned written)
 {
     struct changes changes = chunk->changed[written];
     for (uint64_t due = chunk->due; due != 0; due &= due - 1) {
@@ -123,30 +129,29 @@ INLINE void note_strips(struct chunk *chunk, unsigned written)
         changes.end |= (uint64_t)(strips.end >> outer_strip(written) & 1) << index;
         changes.corner |= (uint64_t)(strips.corner >> outer_strip(written) & 1) << index;
     }
-    chunk->changed[written] = changes;
-    chunk->due = 0;
+    return finish_chunk(chunk, written, changes);
 }
 
-INLINE void step_table_chunks(unsigned parity, const struct table_circuit *table,
-                              struct chunk *const *chunks, size_t count, bool every_strip)
+INLINE size_t step_table_chunks(unsigned parity, const struct table_circuit *table,
+                                struct chunk *const *chunks, size_t count, bool every_strip)
 {
     struct strip_queue queue;
     queue.count = queue.tile_count = 0;
-    size_t i = 0;
-    uint64_t due = 0;
-    while (due != 0 || i < count) {
-        while (!is_full(&queue) && (due != 0 || i < count)) {
-            due = due != 0 ? due : chunks[i++]->due;
-            struct tile *const *slot =
-                &chunks[i - 1]->slots[slot_of((unsigned)__builtin_ctzll(due))];
+    for (size_t i = 0; i < count; i++) {
+        for (uint64_t due = chunks[i]->due; due != 0; due &= due - 1) {
+            struct tile *const *slot = &chunks[i]->slots[slot_of((unsigned)__builtin_ctzll(due))];
             enqueue(&queue, parity, slot, every_strip ? ALL_STRIPS : strips_due(parity, slot));
-            due &= due - 1;
+            if (is_full(&queue)) {
+                flush(table, &queue, parity);
+            }
         }
-        flush(table, &queue, parity);
     }
-    for (i = 0; i < count; i++) {
-        note_strips(chunks[i], parity ^ 1);
+    flush(table, &queue, parity);
+    size_t computed = 0;
+    for (size_t i = 0; i < count; i++) {
+        computed += note_strips(chunks[i], parity ^ 1);
     }
+    return computed;
 }
 
 #endif

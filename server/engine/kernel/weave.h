@@ -14,6 +14,9 @@
 #include "engine/kernel/square.h"
 #include "engine/tiles/chunk.h"
 
+/* Expand a template whose first argument is the parity. */
+#define BY_PARITY(loop, parity, ...) ((parity) == 0 ? loop(0, __VA_ARGS__) : loop(1, __VA_ARGS__))
+
 /* A strip's next cells depend on so many rows. */
 enum { STRIP_READS = TILE_VECTORS + 2 };
 
@@ -96,6 +99,16 @@ INLINE void note_flips(unsigned parity, struct flips flips, unsigned index, stru
     changes->side |= (uint64_t)meets(flips.any, splat(shared_columns(parity))) << index;
     changes->end |= (uint64_t)(end != 0) << index;
     changes->corner |= (uint64_t)((end & shared_columns(parity)) != 0) << index;
+}
+
+/* The due tiles have their cells of `parity`. Return how many they were. */
+INLINE size_t finish_chunk(struct chunk *chunk, unsigned parity, struct changes changes)
+{
+    uint64_t due = chunk->due;
+    chunk->due = 0;
+    chunk->stale[parity] |= due;
+    chunk->changed[parity] = changes;
+    return (size_t)__builtin_popcountll(due);
 }
 
 #endif

@@ -62,8 +62,17 @@ static void survey_first_stale(struct tiles *tiles)
     }
 }
 
+static void list_the_awake(struct tiles *tiles)
+{
+    for (size_t i = 0; tiles->listed != tiles->computed && i < tiles->awake_count; i++) {
+        enlist(tiles, LIST_STALE, tiles->awake[i]);
+    }
+    tiles->listed = tiles->computed;
+}
+
 void tiles_census(struct tiles *tiles)
 {
+    list_the_awake(tiles);
     while (tiles->lists[LIST_STALE] != NULL) {
         survey_first_stale(tiles);
     }
@@ -71,6 +80,7 @@ void tiles_census(struct tiles *tiles)
 
 size_t tiles_sweep_some(struct tiles *tiles)
 {
+    list_the_awake(tiles);
     const struct chunk *stale = tiles->lists[LIST_STALE];
     if (stale != NULL) {
         size_t surveys = 2 * (size_t)__builtin_popcountll(stale->stale[0] | stale->stale[1]);
@@ -84,8 +94,8 @@ size_t tiles_sweep_some(struct tiles *tiles)
     struct chunk *chunk = delist(tiles, LIST_HOLLOW);
     uint64_t empty = empty_tiles(chunk);
     chunk_remove_tiles(tiles, chunk, empty);
-    /* A chunk that is still on a list comes back here when a step takes it off. */
-    if (chunk->present == 0 && chunk->lists == 0) {
+    /* A chunk that is awake comes back here when it falls asleep. */
+    if (chunk->present == 0 && !chunk->awake) {
         chunk_remove(tiles, chunk);
     }
     return CHUNK_COST + 2 * (size_t)__builtin_popcountll(empty);

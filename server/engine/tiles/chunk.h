@@ -47,10 +47,7 @@ struct changes {
 
 /* The lists that a chunk can be on. */
 enum chunk_list {
-    LIST_CHANGED_EVEN, /* It may have something in `changed` of that parity. */
-    LIST_CHANGED_ODD,
-    LIST_DUE,    /* It has something in `due`. */
-    LIST_STALE,  /* It may have something in `stale`. */
+    LIST_STALE,  /* It may have something in `stale`. So may any that is awake. */
     LIST_HOLLOW, /* It may have empty tiles, or none. */
     CHUNK_LISTS,
 };
@@ -60,6 +57,7 @@ struct chunk {
     uint64_t present;  /* Tiles that exist. The others are empty at both parities. */
     uint64_t stale[2]; /* Tiles whose survey is out of date. */
     struct changes changed[2];
+    bool awake;     /* It may have something in `due` or `changed`. */
     unsigned lists; /* A bit for each that it is on. */
     struct chunk *next[CHUNK_LISTS];
     struct chunk *around[3][3]; /* By row and column, itself in the middle. NULL where none is. */

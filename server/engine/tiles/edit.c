@@ -19,9 +19,8 @@ static void paint_tile(struct tiles *tiles, struct chunk *chunk, unsigned index,
     /* These cells no longer follow from the others, so they must be computed again in turn. */
     chunk->changed[parity ^ 1].any |= bit;
     chunk->stale[parity] |= bit;
-    doubt_changed_strips(tiles);
-    enlist(tiles, LIST_CHANGED_EVEN, chunk);
-    enlist(tiles, LIST_CHANGED_ODD, chunk);
+    tiles_disturb(tiles);
+    rouse(tiles, chunk);
     enlist(tiles, LIST_STALE, chunk);
 }
 
@@ -160,12 +159,15 @@ bool tiles_paint(struct backend *backend, struct cells *cells, enum paint paint,
 static void erase_all(struct tiles *tiles)
 {
     memset(tiles->lists, 0, sizeof tiles->lists);
+    tiles->awake_count = 0;
+    tiles_disturb(tiles);
     for (size_t i = 0; i < tiles->chunk_count; i++) {
         struct chunk *chunk = tiles->chunks[i];
         for (uint64_t set = chunk->present; set != 0; set &= set - 1) {
             *tile_at(chunk, first_tile(set)) = (struct tile){0};
         }
         chunk->due = 0;
+        chunk->awake = false;
         chunk->lists = 0;
         for (int parity = 0; parity < 2; parity++) {
             chunk->changed[parity] = (struct changes){0};

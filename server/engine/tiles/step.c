@@ -1,34 +1,38 @@
 /* A generation has two phases: turn the changes of the last one into due tiles, then compute
- * those. Each works through a list of chunks in batches, between which the step can yield. Work
- * is counted in tiles of B3/S23, each of which takes some tens of nanoseconds. */
+ * those. Each works through the chunks that are awake in batches, between which the step can yield.
+ * Work is counted in tiles of B3/S23, each of which takes some tens of nanoseconds. */
 #include "engine/tiles/tiles.h"
 
 enum {
+    WAKE_CHUNKS = 128,
     BATCH_CHUNKS = 512,
     BATCH_WORK = 8192,
     SPREAD_WORK = 6144, /* Less is not worth waking another worker for. */
     SPREAD_PARTS = 4,
     WORK_PER_CLOCK_READ = 2048,
     GENERATION_WORK = 2,
+    NEW_TILE_WORK = 8,
 };
 
-/* Built once for each parity, which makes its lists and fields constants. */
+/* Built once for each parity, which makes its fields constants. */
 #define BY_PARITY static inline __attribute__((always_inline))
 
-static inline void make_due(struct tiles *tiles, struct chunk *chunk, uint64_t set)
+static inline bool make_due(struct tiles *tiles, struct chunk *chunk, uint64_t set,
+                            struct error *err)
 {
-    if (set != 0) {
-        chunk->due |= set;
-        enlist(tiles, LIST_DUE, chunk);
-    }
+    chunk->due |= set;
+    return (chunk->due & ~chunk->present) == 0 || chunk_add_tiles(tiles, chunk, chunk->due, err);
 }
 
 /* Make tiles due in the chunk that lies (dx, dy) chunks from `chunk`. */
 static inline bool wake(struct tiles *tiles, struct chunk *chunk, int64_t dx, int64_t dy,
                         uint64_t set, struct error *err)
 {
+    if (set == 0) {
+        return true;
+    }
     struct chunk *target = chunk->around[1 + dy][1 + dx];
-    if (set != 0 && target == NULL) {
+    if (target == NULL) {
         struct point origin = {chunk->origin.x + dx * CHUNK_SIDE,
                                chunk->origin.y + dy * CHUNK_SIDE};
         target = chunk_add(tiles, origin, err);
@@ -36,8 +40,8 @@ static inline bool wake(struct tiles *tiles, struct chunk *chunk, int64_t dx, in
             return false;
         }
     }
-    make_due(tiles, target, set);
-    return true;
+    rouse(tiles, target);
+    return make_due(tiles, target, set, err);
 }
 
 /* Even cells are read from the west and the north. A change in a corner wakes the tile above the
@@ -47,7 +51,9 @@ BY_PARITY bool wake_from_even(struct tiles *tiles, struct chunk *chunk, struct e
 {
     struct changes changed = chunk->changed[0];
     uint64_t up = changed.end | (changed.corner & ~LEFT_TILES) >> 1;
-    make_due(tiles, chunk, changed.any | (changed.side & ~LEFT_TILES) >> 1 | up >> 8);
+    if (!make_due(tiles, chunk, changed.any | (changed.side & ~LEFT_TILES) >> 1 | up >> 8, err)) {
+        return false;
+    }
     if (((changed.side & LEFT_TILES) | (changed.end & TOP_TILES)) == 0) {
         return true;
     }
@@ -62,7 +68,10 @@ BY_PARITY bool wake_from_odd(struct tiles *tiles, struct chunk *chunk, struct er
 {
     struct changes changed = chunk->changed[1];
     uint64_t down = changed.end | (changed.corner & ~RIGHT_TILES) << 1;
-    make_due(tiles, chunk, changed.any | (changed.side & ~RIGHT_TILES) << 1 | down << 8);
+    if (!make_due(tiles, chunk, changed.any | (changed.side & ~RIGHT_TILES) << 1 | down << 8,
+                  err)) {
+        return false;
+    }
     if (((changed.side & RIGHT_TILES) | (changed.end & BOTTOM_TILES)) == 0) {
         return true;
     }
@@ -72,40 +81,56 @@ BY_PARITY bool wake_from_odd(struct tiles *tiles, struct chunk *chunk, struct er
            wake(tiles, chunk, 1, 1, east_down >> 56, err);
 }
 
+static void put_to_sleep(struct tiles *tiles, size_t place)
+{
+    struct chunk *chunk = tiles->awake[place];
+    tiles->awake[place] = tiles->awake[--tiles->awake_count];
+    chunk->awake = false;
+    enlist(tiles, LIST_STALE, chunk);
+    enlist(tiles, LIST_HOLLOW, chunk);
+}
+
 BY_PARITY bool wake_batch(struct tiles *tiles, unsigned parity, size_t *work, struct error *err)
 {
-    enum chunk_list list = list_of_changes(parity);
+    size_t tiles_before = tiles->tile_count;
+    size_t at = tiles->woken;
     size_t count = 0;
-    for (; count < BATCH_CHUNKS && tiles->lists[list] != NULL; count++) {
-        struct chunk *chunk = tiles->lists[list];
+    for (; count < WAKE_CHUNKS && at < tiles->awake_count; count++) {
+        struct chunk *chunk = tiles->awake[at];
         if (!(parity == 0 ? wake_from_even(tiles, chunk, err) : wake_from_odd(tiles, chunk, err))) {
+            tiles->woken = at;
             return false;
         }
         chunk->changed[parity] = (struct changes){0};
-        (void)delist(tiles, list);
-        if (chunk->present == 0) {
-            enlist(tiles, LIST_HOLLOW, chunk);
+        if (chunk->due != 0 || chunk->changed[parity ^ 1].any != 0) {
+            at++;
+        } else {
+            put_to_sleep(tiles, at);
         }
     }
-    *work += count;
+    tiles->woken = at;
+    *work += count + NEW_TILE_WORK * (tiles->tile_count - tiles_before);
     return true;
 }
 
 struct batch {
-    const struct circuit *circuit;
-    unsigned parity;
-    bool every_strip;
+    const struct tiles *tiles;
     size_t count;
-    struct chunk *chunks[BATCH_CHUNKS];
 };
+
+static size_t compute_chunks(const struct tiles *tiles, size_t first, size_t count)
+{
+    const struct circuit *circuit = tiles->circuit;
+    return circuit->kernel->step_chunks(circuit, tiles->awake + tiles->stepped + first, count,
+                                        tiles->parity, tiles->unsure > 0);
+}
 
 static void compute_part(void *argument, size_t part)
 {
     const struct batch *batch = argument;
     size_t first = batch->count * part / SPREAD_PARTS;
     size_t end = batch->count * (part + 1) / SPREAD_PARTS;
-    batch->circuit->kernel->step_chunks(batch->circuit, batch->chunks + first, end - first,
-                                        batch->parity, batch->every_strip);
+    (void)compute_chunks(batch->tiles, first, end - first);
 }
 
 /* Without the instruction, the compiler's own is a call. */
@@ -116,43 +141,24 @@ static size_t tiles_in(uint64_t set)
     return ((set + (set >> 4)) & 0x0F0F0F0F0F0F0F0F) * LEFT_TILES >> 56;
 }
 
-BY_PARITY bool compute_batch(struct tiles *tiles, unsigned parity, const struct slice *slice,
-                             size_t *work, struct error *err)
+/* Compute the next chunks, and return the work. A few are not worth counting first. */
+static size_t compute_batch(struct tiles *tiles, const struct slice *slice)
 {
-    const struct circuit *circuit = tiles->circuit;
-    unsigned written = parity ^ 1;
-    size_t cost = circuit->cost;
-    struct batch batch;
-    size_t count = 0;
-    size_t due = 0;
-    bool ok = true;
-    while (count < BATCH_CHUNKS && due * cost < BATCH_WORK && tiles->lists[LIST_DUE] != NULL) {
-        struct chunk *chunk = tiles->lists[LIST_DUE];
-        if ((chunk->due & ~chunk->present) != 0) {
-            *work += tiles_in(chunk->due & ~chunk->present) * 8;
-            ok = chunk_add_tiles(tiles, chunk, chunk->due, err);
-            if (!ok) {
-                break;
-            }
-        }
-        batch.chunks[count++] = delist(tiles, LIST_DUE);
-        due += tiles_in(chunk->due);
-        chunk->stale[written] |= chunk->due;
-        enlist(tiles, LIST_STALE, chunk);
-        enlist(tiles, list_of_changes(written), chunk);
+    size_t cost = tiles->circuit->cost;
+    size_t left = tiles->awake_count - tiles->stepped;
+    size_t count = left * CHUNK_TILES * CHUNK_TILES * cost < SPREAD_WORK ? left : 0;
+    size_t computed = 0;
+    while (count < MIN(left, BATCH_CHUNKS) && computed * cost < BATCH_WORK) {
+        computed += tiles_in(tiles->awake[tiles->stepped + count++]->due);
     }
-    if (due * cost >= SPREAD_WORK) {
-        batch.circuit = circuit;
-        batch.parity = parity;
-        batch.every_strip = tiles->unsure > 0;
-        batch.count = count;
-        slice_spread(slice, compute_part, &batch, SPREAD_PARTS);
-    } else if (count > 0) {
-        circuit->kernel->step_chunks(circuit, batch.chunks, count, parity, tiles->unsure > 0);
+    if (computed * cost >= SPREAD_WORK) {
+        slice_spread(slice, compute_part, &(struct batch){tiles, count}, SPREAD_PARTS);
+    } else {
+        computed = compute_chunks(tiles, 0, count);
     }
-    tiles->computed += due;
-    *work += due * cost;
-    return ok;
+    tiles->stepped += count;
+    tiles->computed += computed;
+    return count + computed * cost;
 }
 
 /* Make the cells just computed the present ones. */
@@ -166,7 +172,8 @@ static bool finish_generation(struct tiles *tiles, int64_t *generations, struct 
                         "the next generation would have cells past coordinates of 2^53 - 1");
         }
     }
-    if (tiles->lists[list_of_changes(written)] == NULL) {
+    tiles->woken = tiles->stepped = 0;
+    if (tiles->awake_count == 0) {
         /* Every tile sleeps, so the two parities alternate for ever. */
         tiles->parity ^= (unsigned)(*generations & 1);
         *generations = 0;
@@ -188,11 +195,12 @@ BY_PARITY bool advance(struct tiles *tiles, unsigned parity, int64_t *generation
         *work += tiles_sweep_some(tiles);
         return true;
     }
-    if (tiles->lists[list_of_changes(parity)] != NULL) {
+    if (tiles->woken < tiles->awake_count) {
         return wake_batch(tiles, parity, work, err);
     }
-    if (tiles->lists[LIST_DUE] != NULL) {
-        return compute_batch(tiles, parity, slice, work, err);
+    if (tiles->stepped < tiles->awake_count) {
+        *work += compute_batch(tiles, slice);
+        return true;
     }
     *work += tiles->rim_count > 0 ? tiles->tile_count : GENERATION_WORK;
     return finish_generation(tiles, generations, err);

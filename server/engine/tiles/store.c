@@ -65,6 +65,12 @@ static bool reserve_chunk(struct tiles *tiles, struct error *err)
         return false;
     }
     tiles->chunks = chunks;
+    struct chunk **awake = budget_grow(tiles->budget, tiles->awake, &tiles->awake_capacity, count,
+                                       sizeof(struct chunk *), err);
+    if (awake == NULL) {
+        return false;
+    }
+    tiles->awake = awake;
     /* Clients choose where cells go; they cannot know this address. */
     tiles->by_origin.seed = (uintptr_t)tiles;
     tiles->by_origin.budget = tiles->budget;
@@ -94,7 +100,7 @@ struct chunk *chunk_add(struct tiles *tiles, struct point origin, struct error *
 
 void chunk_remove(struct tiles *tiles, struct chunk *chunk)
 {
-    assert(chunk->present == 0 && chunk->lists == 0);
+    assert(chunk->present == 0 && !chunk->awake && chunk->lists == 0);
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
             if (chunk->around[row][column] != NULL) {
@@ -151,7 +157,7 @@ void chunk_remove_tiles(struct tiles *tiles, struct chunk *chunk, uint64_t set)
         tiles->spares = tile;
         tiles->spare_count++;
         tiles->tile_count--;
-        doubt_changed_strips(tiles);
+        tiles_disturb(tiles);
     }
     while (tiles->spare_count > SPARES_MIN + tiles->tile_count / TILES_PER_SPARE) {
         budget_release(take_spare(tiles));
@@ -176,6 +182,7 @@ void tiles_drop_all(struct tiles *tiles)
     }
     tiles_drop_spares(tiles);
     budget_release(tiles->chunks);
+    budget_release(tiles->awake);
     map_free(&tiles->by_origin);
     extents_free(&tiles->extents[0]);
     extents_free(&tiles->extents[1]);

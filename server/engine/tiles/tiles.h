@@ -25,7 +25,13 @@ struct tiles {
     unsigned unswept;  /* Generations and edits since empty tiles were freed. */
     unsigned unsure;   /* Generations for which the tiles' changed strips may miss a change. */
     uint64_t computed; /* Tiles, over all generations. */
+    uint64_t listed;   /* What `computed` was when the awake were last listed as stale. */
     struct chunk *lists[CHUNK_LISTS];
+
+    /* Those that are awake, with room for all. A generation goes through them twice, and has come
+     * so far in waking their tiles and in computing those. */
+    struct chunk **awake;
+    size_t awake_count, awake_capacity, woken, stepped;
 
     struct chunk **chunks; /* By number. */
     size_t chunk_count, chunk_capacity;
@@ -48,11 +54,20 @@ static inline struct tiles *tiles_of(struct backend *backend)
     return CONTAINER_OF(backend, struct tiles, backend);
 }
 
-/* Cells were edited, or a tile was freed with its changed strips. Those tell the whole truth again
- * once both parities have been computed without their help. */
-static inline void doubt_changed_strips(struct tiles *tiles)
+/* Cells were edited, or a tile was freed. The generation must look at every chunk again, and the
+ * changed strips tell the whole truth only once both parities have been computed without them. */
+static inline void tiles_disturb(struct tiles *tiles)
 {
+    tiles->woken = tiles->stepped = 0;
     tiles->unsure = 2;
+}
+
+static inline void rouse(struct tiles *tiles, struct chunk *chunk)
+{
+    if (!chunk->awake) {
+        chunk->awake = true;
+        tiles->awake[tiles->awake_count++] = chunk;
+    }
 }
 
 /* Put a chunk on a list, unless it is there. */
@@ -72,11 +87,6 @@ static inline struct chunk *delist(struct tiles *tiles, enum chunk_list list)
     tiles->lists[list] = chunk->next[list];
     chunk->lists &= ~(1U << list);
     return chunk;
-}
-
-static inline enum chunk_list list_of_changes(unsigned parity)
-{
-    return parity == 0 ? LIST_CHANGED_EVEN : LIST_CHANGED_ODD;
 }
 
 /* The index of the first tile of a set that has one. */
@@ -109,7 +119,7 @@ static inline int64_t chunk_origin(int64_t coordinate)
 struct chunk *chunk_find(const struct tiles *tiles, struct point origin);
 /* Add a chunk with no tiles, where none is. */
 struct chunk *chunk_add(struct tiles *tiles, struct point origin, struct error *err);
-/* Free a chunk that has no tiles and is on no list. */
+/* Free a chunk that has no tiles, sleeps and is on no list. */
 void chunk_remove(struct tiles *tiles, struct chunk *chunk);
 /* Make the tiles of `set` exist. On failure some of them may. */
 bool chunk_add_tiles(struct tiles *tiles, struct chunk *chunk, uint64_t set, struct error *err);
