@@ -220,6 +220,57 @@ static void test_a_large_plane_yields_within_a_generation_and_shares_its_work(vo
     check_slices(COSTLY_RULE, (struct box){-40000, -10, 80000, 20});
 }
 
+/* Sparks on the corners of chunks, so that tiles and chunks come and go all the time. */
+static struct cells *sparks(uint64_t *random, int count)
+{
+    struct error err;
+    struct cells_builder *builder = cells_builder_new(NULL, &err);
+    for (int i = 0; i < count; i++) {
+        struct point corner = {random_between(random, 0, 60) * 256 + 124,
+                               random_between(random, 0, 60) * 256 + 124};
+        for (int cell = 0; cell < 16; cell++) {
+            REQUIRE(cells_builder_add_run(builder, corner.x + random_between(random, 0, 6),
+                                          corner.y + random_between(random, 0, 6), 1, &err),
+                    &err);
+        }
+    }
+    struct cells *cells = cells_builder_finish(builder, &err);
+    cells_builder_free(builder);
+    return cells;
+}
+
+static void test_a_generation_under_way_survives_edits_counts_and_shrinking(void **state)
+{
+    (void)state;
+    struct error err;
+    uint64_t random = 3;
+    for (int table = 0; table < 2; table++) {
+        const char *rule = table ? "B3/S2-i34q" : "B3/S23";
+        struct cells *start = sparks(&random, 1500);
+        struct board *board = sample_board(rule, cells_ref(start), NULL);
+        struct board *twin = sample_board(rule, start, NULL);
+        struct slice slice = {.now_ns = tick, .context = &(uint64_t){0}};
+        for (int64_t left = 12; left > 0;) {
+            int64_t before = left;
+            REQUIRE(board_step(board, &left, &slice, &err) != PROGRESS_FAILED, &err);
+            sample_step(twin, before - left);
+            int64_t choice = random_between(&random, 0, 11);
+            if (choice == 0) {
+                struct cells *more = sparks(&random, 20);
+                sample_paint(board, cells_ref(more), PAINT_FLIP);
+                sample_paint(twin, more, PAINT_FLIP);
+            } else if (choice == 1) {
+                board_shrink(board);
+            } else if (choice < 6) {
+                assert_true(board_population(board) == board_population(twin));
+            }
+        }
+        assert_holds(board, save(twin));
+        board_free(board);
+        board_free(twin);
+    }
+}
+
 static void test_a_large_grid_yields_within_a_generation_and_shares_its_work(void **state)
 {
     (void)state;
@@ -350,6 +401,7 @@ int main(void)
         cmocka_unit_test(test_a_ship_stops_at_the_limit_of_coordinates),
         cmocka_unit_test(test_a_view_of_the_whole_plane_shows_its_corners),
         cmocka_unit_test(test_a_large_plane_yields_within_a_generation_and_shares_its_work),
+        cmocka_unit_test(test_a_generation_under_way_survives_edits_counts_and_shrinking),
         cmocka_unit_test(test_a_large_grid_yields_within_a_generation_and_shares_its_work),
         cmocka_unit_test(test_a_spent_budget_leaves_the_board_at_a_generation),
         cmocka_unit_test(test_a_failed_allocation_changes_nothing),
