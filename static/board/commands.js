@@ -56,6 +56,7 @@ const TABLE = {
   },
   step: { icon: "step", keys: [" "], run: (p) => p.session.step(1) },
   back: { icon: "back", keys: ["b", "backspace"], run: (p) => p.session.step(-1) },
+  restart: { icon: "anticlockwise", keys: ["home"], run: (p) => p.session.restart() },
   faster: { icon: "plus", keys: ["+", "="], role: "editor", run: pace(faster) },
   slower: { icon: "minus", keys: ["-"], role: "editor", run: pace(slower) },
 

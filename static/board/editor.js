@@ -38,6 +38,8 @@ export class Editor {
    * @type {Signal<Structure | null>}
    */
   picked = optional();
+  /** Whether the keys have been used to aim, so that the middle cell is worth marking. */
+  aimsByKeys = new Signal(false);
 
   /**
    * @param {import("./session.js").Session} session
@@ -111,6 +113,7 @@ export class Editor {
   }
 
   toggleCell() {
+    this.aimsByKeys.value = true;
     this.#stroke(this.aim, true);
   }
 

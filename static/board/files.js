@@ -2,7 +2,7 @@
 
 import { Signal } from "../core/signal.js";
 import { t } from "../i18n/index.js";
-import { field, select, toggle } from "../ui/controls.js";
+import { field, numberInput, select, toggle } from "../ui/controls.js";
 import { openForm } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { theme } from "../ui/preferences.js";
@@ -11,15 +11,41 @@ import { saveFile } from "../ui/transfer.js";
 
 /** @import {Page} from "./main.js" */
 
-/** The API's name for each, its own, and its extension. */
-const FORMATS = [
-  ["rle", "RLE (Golly, LifeViewer)", "rle"],
-  ["cells", "Plaintext", "cells"],
-  ["life106", "Life 1.06", "lif"],
-  ["mc", "Macrocell", "mc"],
-  ["json", "JSON", "json"],
-  ["png", "PNG", "png"],
-  ["svg", "SVG", "svg"],
+/**
+ * @typedef {object} Export
+ * @property {string} label
+ * @property {string} ending Of the file's name.
+ * @property {"/board" | "/census" | "/structures" | "/population"} path
+ * @property {import("../net/api.js").Query} [query]
+ */
+
+/** @type {(label: string, format: string, ending?: string) => Export} */
+const board = (label, format, ending = `.${format}`) =>
+  ({ label, ending, path: "/board", query: { format } });
+
+/** @type {Export[]} */
+const EXPORTS = [
+  board("RLE (Golly, LifeViewer)", "rle"),
+  board("Plaintext", "cells"),
+  board("Life 1.06", "life106", ".lif"),
+  board("Macrocell", "mc"),
+  board("JSON", "json"),
+  board("PNG", "png"),
+  board("SVG", "svg"),
+  { label: `${t("tab.census")} (JSON)`, ending: "-census.json", path: "/census" },
+  {
+    label: `${t("export.structures")} (JSON)`,
+    ending: "-structures.json",
+    path: "/structures",
+    query: { cells: true, limit: 1_000_000 },
+  },
+  {
+    label: `${t("export.curve")} (SVG)`,
+    ending: "-population.svg",
+    path: "/population",
+    query: { format: "svg" },
+  },
+  { label: `${t("export.curve")} (JSON)`, ending: "-population.json", path: "/population" },
 ];
 
 /**
@@ -57,18 +83,35 @@ export function openPaste({ session, editor }) {
 
 /** @param {Page} page */
 export function openExport({ session, editor }) {
-  const choice = select(FORMATS.map(([format, label]) => [format, label]));
+  const chosen = new Signal(EXPORTS[0]);
+  const choice = select(EXPORTS.map(({ label }) => [label, label]),
+    { onchange: () => (chosen.value = EXPORTS[choice.selectedIndex]) });
+  const size = numberInput("", { min: 16, max: 4096, required: false, placeholder: t("theme.auto") });
+  const names = new Signal(true);
   const box = editor.selection.value;
 
+  const isDrawn = () => /\.(png|svg)$/.test(chosen.value.ending);
+  const isCurve = () => chosen.value.path === "/population";
+  const isPicture = () => isDrawn() && !isCurve();
+
   async function submit() {
-    const [format, , extension] = FORMATS[choice.selectedIndex];
-    const look = ["png", "svg"].includes(format) ? { theme: theme.value } : {};
-    const { content } = await session.read("/board", { format, ...look, ...box });
-    saveFile(content, `${session.state.name}.${extension}`);
+    const { path, ending } = chosen.value;
+    const query = {
+      ...chosen.value.query,
+      ...(isDrawn() && { theme: theme.value }),
+      ...(isPicture() && { size: size.value || null, labels: names.value }),
+    };
+    const content = isCurve()
+      ? await session.api.file(path, query)
+      : (await session.read(path, { ...query, ...box })).content;
+    saveFile(content, session.state.name + ending);
   }
 
   openForm(
     { title: t("command.export"), action: t("download"), submit },
-    field(t("export.format"), choice, box ? t("export.selection") : t("export.board")),
+    field(t("export.format"), choice),
+    h("div", { class: "stack", hidden: () => !isPicture() },
+      field(t("export.size"), size), toggle(t("view.names"), names)),
+    h("small", { hidden: isCurve }, box ? t("export.selection") : t("export.board")),
   );
 }

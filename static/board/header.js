@@ -7,6 +7,7 @@ import { appearanceFields } from "../ui/appearance.js";
 import { button, iconButton, menu, segmented, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon, logo } from "../ui/icons.js";
+import { ageLegend, familyLegend } from "../ui/legends.js";
 import { colouring, showGridLines, showNames } from "../ui/preferences.js";
 import { commandIcon, commandItem } from "./commands.js";
 import { openDelete, openSettings } from "./dialogs.js";
@@ -32,6 +33,7 @@ function boardMenu(page) {
     h("a", { class: "item", href: "?kiosk" }, icon("kiosk"), t("kiosk")),
     button(t("settings"), () => openSettings(page),
       { icon: "settings", class: "item", hidden: () => !session.may("editor") }),
+    commandItem(page, "help"),
     h("hr", { hidden: () => !session.may("editor") }),
     commandItem(page, "clearAll"),
     button(t("delete.title"), () => openDelete(page),
@@ -45,7 +47,8 @@ function viewMenu() {
       h("div", { class: "field" },
         h("span", {}, t("view.colouring")),
         segmented(t("view.colouring"), COLOURINGS.map((each) => [each, t(`colouring.${each}`)]),
-          () => colouring.value, (choice) => (colouring.value = choice))),
+          () => colouring.value, (choice) => (colouring.value = choice)),
+        h("div", {}, () => (colouring.value === "age" ? ageLegend() : familyLegend()))),
       toggle(t("view.names"), showNames),
       toggle(t("view.gridLines"), showGridLines),
       appearanceFields()));

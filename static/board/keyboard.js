@@ -4,6 +4,7 @@
 import { t, term } from "../i18n/index.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
+import { familyLegend } from "../ui/legends.js";
 import { attempt } from "../ui/toast.js";
 
 /** @import {Command} from "./commands.js" */
@@ -38,7 +39,7 @@ const TAKES_KEYS =
 /** @type {(event: KeyboardEvent, key: string) => boolean} */
 function isTheBrowsers(event, key) {
   return comesFrom(event, TAKES_KEYS) ||
-    (key in ARROWS && (event.altKey || comesFrom(event, "input, .panel-body"))) ||
+    ((key in ARROWS || key === "home") && (event.altKey || comesFrom(event, "input, .panel-body"))) ||
     (["enter", " "].includes(key) && comesFrom(event, "button, a, input, summary")) ||
     (key === "escape" && document.querySelector(":popover-open") !== null) ||
     (key === "ctrl+c" && String(getSelection()) !== "") ||
@@ -60,6 +61,7 @@ export function listenToKeys(page, commands) {
     if (arrow) {
       const pixels = event.shiftKey ? Math.max(stage.camera.value.zoom, 1) : PAN_PIXELS;
       stage.pointer.value = null;
+      editor.aimsByKeys.value = true;
       stage.moveTo(stage.camera.value.panned(arrow[0] * pixels, arrow[1] * pixels));
     } else if (key === "enter" && editor.ghost.value) {
       editor.place(event.shiftKey);
@@ -98,6 +100,7 @@ export function openHelp(commands) {
 
   openDialog(t("command.help"),
     h("p", { class: "muted" }, t("help.intro")),
+    familyLegend(),
     h("dl", { class: "keys" }, row(t("help.pan"), ["←", "↑", "↓", "→"]), rows),
   ).classList.add("wide");
 }

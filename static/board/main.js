@@ -22,7 +22,7 @@ import { notices } from "./notices.js";
 import { drawCursors, drawToolBox, drawUnsentCells } from "./overlays.js";
 import { playback } from "./playback.js";
 import { Session } from "./session.js";
-import { ghostBar, selectionBar, toolRail, zoomBar } from "./toolbars.js";
+import { ghostBar, invitation, selectionBar, toolRail, zoomBar } from "./toolbars.js";
 
 /** @typedef {{session: Session, stage: Stage, editor: Editor, tab: typeof activeTab}} Page */
 
@@ -41,7 +41,7 @@ function startBoard(watch) {
 
   canvas.after(h("div", { class: "chrome" },
     area, header(page), toolRail(page), notices(page),
-    h("div", { class: "contexts" }, toasts, ghostBar(page), selectionBar(page)),
+    h("div", { class: "contexts" }, toasts, invitation(page), ghostBar(page), selectionBar(page)),
     zoomBar(page), playback(page), sidePanel(page)));
 
   fill(canvas, { "data-tool": () => (editor.ghost.value ? "place" : editor.tool.value) });

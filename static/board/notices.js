@@ -2,6 +2,7 @@
 
 import { computed } from "../core/signal.js";
 import { nameOf, t } from "../i18n/index.js";
+import { describeNotice } from "../i18n/server.js";
 import { ROOT } from "../net/api.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -39,11 +40,14 @@ export function connectionNotice(watch) {
 export function notices({ session, stage }) {
   const { watch } = session;
   const followed = () => stage.following.value?.object;
+  const trouble = () => {
+    const problem = session.state.error ?? watch.problem.value;
+    return problem && describeNotice(problem);
+  };
 
   return h("div", { class: "notices" },
     connectionNotice(watch),
-    h("div", { role: "status" },
-      notice("warning", () => session.state.error?.detail ?? watch.problem.value?.detail)),
+    h("div", { role: "status" }, notice("warning", trouble)),
     notice("history", () => session.state.work && t("work"),
       h("progress", { "aria-label": t("work"), value: () => session.state.work?.progress ?? 0 }),
       button(t("cancel"), () => session.cancelWork(), { hidden: () => !session.may("editor") })),

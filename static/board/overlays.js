@@ -57,7 +57,8 @@ export function drawToolBox({ context, camera, palette }, editor) {
     context.stroke();
     context.setLineDash([]);
   }
-  if (!ghost && ["draw", "erase"].includes(editor.tool.value) && camera.zoom >= 4) {
+  const aims = editor.stage.pointer.value || editor.aimsByKeys.value;
+  if (!ghost && aims && ["draw", "erase"].includes(editor.tool.value) && camera.zoom >= 4) {
     const cell = camera.boxToScreen({ ...editor.aim, width: 1, height: 1 });
     roundedBox(context, cell, camera.zoom / 5);
     context.stroke();

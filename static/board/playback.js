@@ -24,11 +24,12 @@ function transport(page) {
     onclick: () => COMMANDS.play.run(page),
   }, () => icon(running.value ? "pause" : "play"));
 
+  const atTheStart = () => session.generation.value <= session.state.history.oldest;
   return h("div", { class: "transport" },
+    commandIcon(page, "restart", { class: "icon-button roomy-only", disabled: atTheStart }),
     commandIcon(page, "reverse",
       { "aria-pressed": () => running.value && session.state.direction === "reverse" }),
-    commandIcon(page, "back",
-      { disabled: () => session.generation.value <= session.state.history.oldest }),
+    commandIcon(page, "back", { disabled: atTheStart }),
     play,
     commandIcon(page, "step"));
 }
@@ -46,7 +47,8 @@ function speed(page) {
 }
 
 /**
- * Shows the generation, and jumps to one that is typed over it.
+ * Shows the generation, and jumps to one that is typed over it. With a sign, it is counted from
+ * here.
  * @param {Page} page
  */
 function generationInput({ session, stage }) {
@@ -62,7 +64,7 @@ function generationInput({ session, stage }) {
 
   function jump() {
     const digits = input.value.replace(/[\s,]/g, "");
-    const generation = Number(digits);
+    const generation = Number(digits) + (/^[+-]/.test(digits) ? session.here : 0);
     stage.canvas.focus();
     if (!digits || !Number.isSafeInteger(generation)) {
       toast(t("generation.invalid"), "warning");

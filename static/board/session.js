@@ -6,14 +6,16 @@ import { Signal, computed, observe, optional } from "../core/signal.js";
 import { throttle } from "../core/throttle.js";
 import { UndoStack } from "../core/undo.js";
 import { t } from "../i18n/index.js";
+import { describeNotice } from "../i18n/server.js";
 import { rememberKey } from "../net/access.js";
 import { boardUrl, statusOf } from "../net/api.js";
 import { attempt, quietly, toast } from "../ui/toast.js";
 
-/** @import {Bookmark, Box, Edit, Entry, Notice, Role} from "../core/types.js" */
+/** @import {Bookmark, Box, Edit, Entry, Role} from "../core/types.js" */
 /** @import {Query} from "../net/api.js" */
 
 const WORK_POLL_MS = 300;
+const PAST_POLL_MS = 1000;
 const MAX_BOOKMARKS = 1000;
 
 export class Session {
@@ -89,12 +91,13 @@ export class Session {
 
   /** Frames tell neither the progress of long work, nor where the present is from the past. */
   #pollWhileUntold() {
-    const untold = computed(() =>
-      this.#awaited.value > 0 || this.state.work !== null || this.inPast.value);
+    const working = () => this.#awaited.value > 0 || this.state.work !== null;
+    const intervalMs = computed(() =>
+      (working() ? WORK_POLL_MS : this.inPast.value ? PAST_POLL_MS : 0));
     let timer = 0;
-    observe(() => untold.value, (poll) => {
+    observe(() => intervalMs.value, (ms) => {
       clearInterval(timer);
-      timer = poll ? setInterval(this.watch.refresh, WORK_POLL_MS) : 0;
+      timer = ms && setInterval(this.watch.refresh, ms);
     });
   }
 
@@ -121,7 +124,9 @@ export class Session {
     this.#awaited.value++;
     try {
       const reply = await this.watch.adopt(this.api.send(method, path, body));
-      reply.warnings?.forEach((/** @type {Notice} */ { detail }) => toast(detail, "warning"));
+      for (const warning of reply.warnings ?? []) {
+        toast(describeNotice(warning), "warning");
+      }
       return reply;
     } finally {
       this.#awaited.value--;
@@ -204,15 +209,28 @@ export class Session {
   }
 
   /**
-   * Move everyone; or only this viewer, if it is in the past already or may not move the others.
-   * @param {number} generations
+   * Pause and move everyone; or move only this viewer, if it is in the past already or may not
+   * move the others.
+   * @param {number} generation Where this viewer alone would go.
+   * @param {() => Promise<unknown>} moveEveryone
    */
-  async step(generations) {
+  async #move(generation, moveEveryone) {
     if (this.inPast.value || !this.may("editor")) {
-      this.lookAt(this.here + generations);
+      this.lookAt(generation);
     } else if (!this.state.running || (await this.configure({ running: false }))) {
-      await attempt(() => this.change("POST", "/step", { generations }));
+      await moveEveryone();
     }
+  }
+
+  /** @param {number} generations */
+  step(generations) {
+    return this.#move(this.here + generations,
+      () => attempt(() => this.change("POST", "/step", { generations })));
+  }
+
+  /** Go to the first generation of the history. */
+  restart() {
+    return this.#move(this.range.oldest, () => this.seek({ generation: this.range.oldest }));
   }
 
   /**

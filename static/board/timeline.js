@@ -2,7 +2,8 @@
  * so keys, touch and screen readers work as on any other. Dragging it moves this viewer alone. */
 
 import { curvePaths, shareOf } from "../core/curve.js";
-import { Signal, observe } from "../core/signal.js";
+import { clamp } from "../core/geometry.js";
+import { Signal, observe, optional } from "../core/signal.js";
 import { throttle } from "../core/throttle.js";
 import { t } from "../i18n/index.js";
 import { h, list, svg } from "../ui/dom.js";
@@ -13,9 +14,12 @@ import { populationCurve } from "./population.js";
 
 const REDRAW_MS = 250;
 
+/** Before the first generation and after the last, as in playback.css. */
+const INSET_PIXELS = 8;
+
 /** @param {Session} session */
 export function timeline(session) {
-  const curve = populationCurve(session);
+  const { curve, refine } = populationCurve(session);
 
   // Sixty frames a second need not lay the page out sixty times.
   const sketch = () => ({ ...curvePaths(curve.value, session.range), range: session.range });
@@ -29,6 +33,14 @@ export function timeline(session) {
   const edited = () => (session.entries.value ?? [])
     .filter(({ status, generation }) => status === "live" && inRange(generation));
 
+  /** @type {Signal<number | null>} How far along it the mouse is. */
+  const hover = optional();
+  const hovered = () => {
+    const { oldest, newest } = drawn.value.range;
+    return Math.round(oldest + (hover.value ?? 0) * (newest - oldest));
+  };
+
+  /** @type {HTMLInputElement} */
   const slider = h("input", {
     type: "range",
     "aria-label": t("timeline"),
@@ -39,6 +51,11 @@ export function timeline(session) {
       const atTheEnd = slider.value === slider.max && session.state.running;
       session.lookAt(atTheEnd ? null : slider.valueAsNumber);
     },
+    onfocus: refine,
+    onpointerenter: refine,
+    onpointermove: (/** @type {PointerEvent} */ { offsetX }) =>
+      (hover.value = clamp((offsetX - INSET_PIXELS) / (slider.offsetWidth - 2 * INSET_PIXELS), 0, 1)),
+    onpointerleave: () => (hover.value = null),
   });
 
   return h("div", { class: "timeline", "data-past": () => session.inPast.value },
@@ -48,7 +65,9 @@ export function timeline(session) {
     list(h("div"), edited, (entry) => entry.generation, (entry) =>
       h("i", { class: "edit", "--at": () => share(entry.value.generation) })),
     h("i", { class: "present", "--at": () => Math.min(share(session.present.value), 1) }),
-    h("i", { class: "playhead", "--at": () => Math.min(Math.max(share(session.here), 0), 1) }),
+    h("i", { class: "playhead", "--at": () => clamp(share(session.here), 0, 1) }),
+    h("span", { class: "hint", hidden: () => hover.value === null, "--at": () => hover.value },
+      () => hover.value !== null && t("generation.short", { generation: hovered() })),
     slider,
     list(h("div"), () => session.bookmarks.value.filter(({ generation }) => inRange(generation)),
       (bookmark) => bookmark.label,

@@ -1,15 +1,18 @@
-/* The tools, the zoom, and the bars that come with a ghost or a selection. */
+/* The tools, the zoom, and the bars that come with an empty board, a ghost or a selection. */
 
-import { number, t } from "../i18n/index.js";
+import { rulerCells } from "../core/camera.js";
+import { computed } from "../core/signal.js";
+import { number, shortNumber, t } from "../i18n/index.js";
 import { button, iconButton, select } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { commandIcon } from "./commands.js";
+import { COMMANDS, commandIcon } from "./commands.js";
 
 /** @import {Page} from "./main.js" */
 
 const TOOLS = /** @type {const} */ (["move", "draw", "erase", "select"]);
-const TURNS = /** @type {const} */ (["anticlockwise", "clockwise", "flipX", "flipY"]);
 const MODES = /** @type {const} */ (["or", "copy", "xor"]);
+
+const RULER_PIXELS = 100;
 
 /** @param {Page} page */
 export function toolRail(page) {
@@ -25,13 +28,48 @@ export function toolRail(page) {
 /** @param {Page} page */
 export function zoomBar(page) {
   const { editor, stage } = page;
+  const zoom = computed(() => stage.camera.value.zoom);
+  const cells = computed(() => rulerCells(zoom.value, RULER_PIXELS));
   return h("div", { class: "zoom" },
-    h("span", { class: "position", hidden: () => !stage.pointer.value },
-      () => `${editor.aim.x}, ${editor.aim.y}`),
+    h("div", { class: "bearings" },
+      h("span", { class: "ruler", "--length": () => `${cells.value * zoom.value}px` },
+        () => t("cells", { count: cells.value, cells: shortNumber(cells.value) })),
+      h("span", { hidden: () => !stage.pointer.value }, () => `${editor.aim.x}, ${editor.aim.y}`)),
     h("div", { class: "card bar", role: "group", "aria-label": t("zoom") },
       commandIcon(page, "zoomIn", { class: "icon-button roomy-only" }),
       commandIcon(page, "zoomOut", { class: "icon-button roomy-only" }),
       commandIcon(page, "fit")));
+}
+
+/**
+ * Two of them reach every orientation, and a phone has room for no more.
+ * @param {Page} page
+ */
+const turnButtons = (page) => [
+  commandIcon(page, "anticlockwise", { class: "icon-button roomy-only" }),
+  commandIcon(page, "clockwise"),
+  commandIcon(page, "flipX"),
+  commandIcon(page, "flipY", { class: "icon-button roomy-only" }),
+];
+
+/**
+ * An empty board offers ways to begin.
+ * @param {Page} page
+ */
+export function invitation(page) {
+  const { editor, session, tab } = page;
+  const empty = computed(() => session.population.value === 0 && session.generation.value === 0);
+  const busy = () =>
+    editor.ghost.value || editor.selection.value || editor.strokes.marks.value.size > 0;
+  const hidden = () => !empty.value || busy() || !session.may("painter") || session.inPast.value;
+  return h("div", { class: "card invitation", hidden },
+    h("p", {}, t("invitation")),
+    h("div", { class: "row wrap" },
+      button(t("preset.library"), () => (tab.value = "library"), { icon: "library" }),
+      button(t("preset.soup"), () => COMMANDS.newSoup.run(page),
+        { icon: "soup", hidden: () => !session.may("editor") }),
+      button(t("preset.file"), () => COMMANDS.open.run(page),
+        { icon: "upload", class: "button roomy-only" })));
 }
 
 /** @param {Page} page */
@@ -42,7 +80,7 @@ export function ghostBar(page) {
     onchange: () => (editor.mode.value = MODES[mode.selectedIndex]),
   });
   return h("div", { class: "card bar context", hidden: () => !editor.ghost.value },
-    TURNS.map((turn) => commandIcon(page, turn)),
+    turnButtons(page),
     mode,
     button(t("ghost.place"), () => editor.place(), { class: "button primary" }),
     commandIcon(page, "escape"));
@@ -61,9 +99,7 @@ export function selectionBar(page) {
     commandIcon(page, "cut"),
     commandIcon(page, "clear"),
     commandIcon(page, "soup"),
-    commandIcon(page, "clockwise"),
-    commandIcon(page, "flipX"),
-    commandIcon(page, "flipY", { class: "icon-button roomy-only" }),
+    turnButtons(page),
     iconButton("lab", t("lab.study"), () => (tab.value = "lab")),
     commandIcon(page, "escape"));
 }

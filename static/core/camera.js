@@ -136,3 +136,13 @@ export class Camera {
     return new Camera(target.screen, centre, 1 / mix(1 / this.zoom, 1 / target.zoom));
   }
 }
+
+/**
+ * The round number of cells (1, 2 or 5, then zeros) that spans most of a ruler, as on a map.
+ * @type {(zoom: number, rulerPixels: number) => number}
+ */
+export function rulerCells(zoom, rulerPixels) {
+  const most = Math.max(1, rulerPixels / zoom);
+  const decade = 10 ** Math.floor(Math.log10(most));
+  return decade * ([5, 2].find((digit) => digit * decade <= most) ?? 1);
+}

@@ -1,10 +1,32 @@
 /* The population curve under the timeline. */
 
+import { isLoad } from "./summary.js";
+
 /** @import {Entry} from "./types.js" */
 
 /** @typedef {[generation: number, population: number]} Sample */
 
 export const CURVE_POINTS = 240;
+
+/** The server reaches a few points from its checkpoints, but must replay nearly all for many. */
+export const SKETCH_POINTS = 16;
+
+/** Live cells times generations that the server replays in well under a tenth of a second. */
+const CHEAP_WORK = 1e8;
+
+/**
+ * How many samples to ask for, from a generation to the newest.
+ * @param {number} from
+ * @param {Pick<import("./types.js").State, "history" | "population">} state
+ * @param {boolean} wanted Whether the visitor has reached for the timeline.
+ * @returns {{points: number, sketchy: boolean}}
+ */
+export function samplesFor(from, { history: { oldest, newest }, population }, wanted) {
+  const sketchy = !wanted && (newest - from) * population > CHEAP_WORK;
+  const share = (newest - from) / (newest - oldest || 1);
+  const points = Math.max(2, Math.ceil((sketchy ? SKETCH_POINTS : CURVE_POINTS) * share));
+  return { points, sketchy };
+}
 
 /**
  * The curve with a sample added, if that is past its end. It stays short, and evenly spread.
@@ -47,11 +69,12 @@ export function curvePaths(curve, range) {
 }
 
 /**
- * The first generation that a change to the history can have touched, or Infinity.
+ * The first generation that a change to the history can have touched, or Infinity. A load is
+ * listed where it was made, but it replaces every generation.
  * @type {(before: Entry[], after: Entry[]) => number}
  */
 export function firstChange(before, after) {
   const known = new Map(before.map((entry) => [entry.revision, entry.status]));
   const changed = after.filter((entry) => known.get(entry.revision) !== entry.status);
-  return Math.min(...changed.map((entry) => entry.generation));
+  return Math.min(...changed.map((entry) => (isLoad(entry) ? -Infinity : entry.generation)));
 }

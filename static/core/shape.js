@@ -87,3 +87,21 @@ export function shapeOfApgcode(apgcode) {
   }
   return shapeOf(cells);
 }
+
+/**
+ * The cells of an RLE that the server wrote. Only the server reads those of others.
+ * @type {(rle: string) => Shape}
+ */
+export function shapeOfRle(rle) {
+  /** @type {Cell[]} */
+  const cells = [];
+  let [x, y] = [0, 0];
+  for (const [, digits, tag] of rle.replace(/^[#x].*/gm, "").matchAll(/(\d*)([bo$])/g)) {
+    const run = Number(digits || 1);
+    for (let i = 0; tag === "o" && i < run; i++) {
+      cells.push([x + i, y]);
+    }
+    [x, y] = tag === "$" ? [0, y + run] : [x + run, y];
+  }
+  return shapeOf(cells);
+}

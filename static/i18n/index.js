@@ -63,12 +63,18 @@ export function t(key, values = {}) {
 }
 
 /**
+ * @param {string} key
+ * @returns {key is Key}
+ */
+export const knows = (key) => Object.hasOwn(messages, key);
+
+/**
  * For a word from the server, such as a category, that may be newer than these translations.
  * @type {(group: string, word: string) => string}
  */
 export function term(group, word) {
   const key = `${group}.${word}`;
-  return Object.hasOwn(messages, key) ? t(/** @type {Key} */ (key)) : word.replaceAll("_", " ");
+  return knows(key) ? t(key) : word.replaceAll("_", " ");
 }
 
 /**

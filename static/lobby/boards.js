@@ -62,15 +62,15 @@ export function watchSessions() {
 }
 
 /**
- * Fetched only while it is on the screen, since drawing a board wakes it.
+ * Fetched only while it is on or near the screen, since drawing a board wakes it.
  * @param {Readonly<Signal<State>>} state
  */
 function thumbnail(state) {
   const image = h("img", { alt: "" });
   const holder = h("div", { class: "thumbnail" }, image);
   const onScreen = new Signal(false);
-  new IntersectionObserver((entries) => (onScreen.value = entries.at(-1)?.isIntersecting ?? false))
-    .observe(holder);
+  new IntersectionObserver((entries) => (onScreen.value = entries.at(-1)?.isIntersecting ?? false),
+    { rootMargin: "50%" }).observe(holder);
 
   const query = () => ({ format: "png", size: PICTURE_PIXELS, labels: false, theme: theme.value });
   const fetchPicture = throttle(0, () => apiFor(state.value.name).file("/board", query())

@@ -1,6 +1,5 @@
 /* The live board at the top of the lobby: the demo, or else any that is playing. */
 
-import { KINDS } from "../core/palette.js";
 import { Signal, computed, detached, observe } from "../core/signal.js";
 import { kioskBox } from "../core/view.js";
 import { t } from "../i18n/index.js";
@@ -9,6 +8,7 @@ import { Watch } from "../net/watch.js";
 import { Stage } from "../stage/stage.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { familyLegend } from "../ui/legends.js";
 import { apiFor } from "./boards.js";
 
 /** @import {State} from "../core/types.js" */
@@ -23,8 +23,7 @@ function play(element, state) {
     h("a", { class: "screen", href: boardUrl(state.name), "aria-label": state.title || state.name },
       canvas, area),
     h("figcaption", {},
-      h("ul", { class: "families" },
-        KINDS.map((kind) => h("li", { "data-kind": kind }, t(`kinds.${kind}`)))),
+      familyLegend(),
       h("small", {}, () => t("generation.short", { generation: generation.value }))));
   const stage = new Stage(canvas, area, watch);
   stage.showsEdges = false;

@@ -24,7 +24,7 @@ export class ApiError extends Error {
   constructor(status, problem = {}) {
     super(problem.detail ?? "");
     this.status = status;
-    this.code = problem.code;
+    this.code = problem.code ?? "";
   }
 }
 

@@ -134,7 +134,7 @@ export function censusPanel(page, open) {
     h("div", { class: "census-summary", hidden: () => !census.value },
       h("h2", {}, () => t("census.total", { count: total() })),
       h("p", { class: "muted" }, summary),
-      h("div", { class: "meter", "--share": named }),
+      h("div", { class: "meter", "--share": named, hidden: () => !census.value?.population }),
       h("small", { hidden: () => census.value?.whole }, t("census.partial"))),
     KINDS.map(family),
     h("div", { hidden: () => groups().length === 0 }, section(t("census.constellations"),

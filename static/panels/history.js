@@ -2,7 +2,9 @@
 
 import { css, personColour } from "../core/palette.js";
 import { observe } from "../core/signal.js";
+import { isLoad } from "../core/summary.js";
 import { language, t } from "../i18n/index.js";
+import { describeEntry } from "../i18n/server.js";
 import { author } from "../ui/author.js";
 import { button, form, iconButton, section } from "../ui/controls.js";
 import { h, list } from "../ui/dom.js";
@@ -71,18 +73,29 @@ function bookmarks(session) {
         form(add, h("div", { class: "row" }, label, button(t("add"), null))))));
 }
 
-/** @param {Session} session */
+/**
+ * Who has changed the board since it was last loaded. Each can be undone whole, and then redone.
+ * @param {Session} session
+ */
 function authors(session) {
-  const names = () => (session.entries.value ?? []).flatMap((entry) =>
-    (entry.author && entry.status !== "undone" ? [entry.author] : []));
-  return h("div", { hidden: () => !session.may("editor") || names().length === 0 },
+  function rows() {
+    const entries = session.entries.value ?? [];
+    const load = entries.find((entry) => entry.status === "live" && isLoad(entry));
+    const theirs = entries.filter((entry) =>
+      entry.author && entry.revision > (load?.revision ?? 0) && !isLoad(entry));
+    const standing = new Set(theirs.flatMap((entry) =>
+      (entry.status === "undone" ? [] : entry.author)));
+    return [...new Set(theirs.map((entry) => entry.author ?? ""))].map((name) =>
+      /** @type {const} */ ([name, standing.has(name) ? "undo" : "redo"]));
+  }
+  return h("div", { hidden: () => !session.may("editor") || rows().length === 0 },
     section(t("history.authors"),
-      list(h("ul", { class: "stack tight" }), names, String, ({ value: name }) =>
+      list(h("ul", { class: "stack tight" }), rows, String, ({ value: [name, verb] }) =>
         h("li", { class: "row" },
           avatar(name),
           h("span", { class: "grow" }, name),
-          button(t("history.undoAll"), () => session.revise("undo", { author: name }),
-            { class: "button small", "aria-label": t("history.undoAuthor", { name }) })))));
+          button(t(`history.${verb}All`), () => session.revise(verb, { author: name }),
+            { class: "button small", "aria-label": t(`history.${verb}Author`, { name }) })))));
 }
 
 /** @type {(session: Session, entry: Entry) => HTMLElement} */
@@ -94,10 +107,11 @@ function entryRow(session, { revision, generation, time, author: name, summary, 
     t("generation.short", { generation }),
     status === "live" ? when(new Date(time)) : t(`history.${status}`),
   ];
+  const deed = describeEntry(summary);
   return h("li", { class: `row entry ${status}` },
     avatar(name ?? ""),
-    h("div", { class: "grow" }, h("p", {}, summary), h("small", {}, details.join(" · "))),
-    iconButton(verb, `${t(`command.${verb}`)}: ${summary}`,
+    h("div", { class: "grow" }, h("p", {}, deed), h("small", {}, details.join(" · "))),
+    iconButton(verb, `${t(`command.${verb}`)}: ${deed}`,
       () => session.revise(verb, { revision }),
       { hidden: () => !allowed() }));
 }

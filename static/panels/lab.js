@@ -1,6 +1,7 @@
 /* The lab: the fate of a pattern, the collisions of two, and pictures of time. */
 
 import { withoutGrid } from "../core/rule.js";
+import { shapeOfRle } from "../core/shape.js";
 import { Signal } from "../core/signal.js";
 import { shipSpeed } from "../core/speed.js";
 import { nameOf, number, t } from "../i18n/index.js";
@@ -8,7 +9,7 @@ import { serverApi } from "../net/access.js";
 import { button, facts, field, form, numberInput, segmented, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { objectPicture } from "../ui/icons.js";
+import { objectPicture, shapePicture } from "../ui/icons.js";
 import { theme } from "../ui/preferences.js";
 import { attempt, explain } from "../ui/toast.js";
 import { saveFile, showBlob } from "../ui/transfer.js";
@@ -18,7 +19,13 @@ import { saveFile, showBlob } from "../ui/transfer.js";
 /** @import {Children} from "../ui/dom.js" */
 
 const TARGETS = ["glider", "block", "blinker", "beehive", "boat", "loaf", "lwss", "eater-1"];
-const STYLES = /** @type {const} */ (["strip", "spacetime", "animation"]);
+
+const STYLES = {
+  strip: { style: "strip" },
+  columns: { style: "spacetime", axis: "x" },
+  rows: { style: "spacetime", axis: "y" },
+  animation: { style: "animation" },
+};
 
 /**
  * A form whose work can be cancelled, with its result underneath.
@@ -37,7 +44,7 @@ function experiment(action, run, ...fields) {
       button(t("cancel"), () => stop.abort(), { class: "button small" }));
     result.value = await run(stop.signal).catch((error) =>
       (stop.signal.aborted ? null : h("p", { class: "problem" }, explain(error))));
-    output.firstElementChild?.scrollIntoView({ block: "nearest" });
+    output.scrollIntoView({ block: "nearest" });
   }
 
   return h("div", { class: "stack loose" },
@@ -97,6 +104,7 @@ function collisionExperiment({ session, editor }) {
 
   /** @param {Fate & {rle: string}} collision */
   const row = (collision) => h("li", { class: "row collision" },
+    h("span", { class: "swatch" }, shapePicture(shapeOfRle(collision.rle))),
     h("div", { class: "grow stack tight" },
       h("p", {}, verdict(collision)),
       collision.objects?.length ? objectChips(collision.objects) : null),
@@ -121,21 +129,32 @@ function chronogramExperiment(page) {
   const from = numberInput(Math.max(session.range.oldest, now - 8));
   const to = numberInput(now);
   const every = numberInput("", { min: 1, required: false, placeholder: t("theme.auto") });
-  const style = select(STYLES.map((each) => [each, t(`style.${each}`)]));
+  const styles = /** @type {(keyof typeof STYLES)[]} */ (Object.keys(STYLES));
+  const style = select(styles.map((each) => [each, t(`style.${each}`)]));
 
   return experiment(t("lab.runChronogram"), async (signal) => {
-    const format = style.value === "animation" ? "gif" : "png";
     const span = { from: from.value, to: to.value, every: every.value || null };
-    const look = { style: style.value, format, theme: theme.value };
+    const look = { ...STYLES[styles[style.selectedIndex]], theme: theme.value };
     const query = { ...span, ...look, ...editor.selection.value };
-    const { content } = await session.api.request("GET", "/chronogram", { query, signal });
+    const format = look.style === "animation" ? "gif" : "png";
+    const { content } =
+      await session.api.request("GET", "/chronogram", { query: { ...query, format }, signal });
+
     const title = t("lab.chronogram");
     const picture = () => showBlob(h("img", { class: "chronogram", alt: title }), content);
     const enlarge = () => openDialog(title, picture());
-    const save = () => saveFile(content, `${session.state.name}.${format}`);
+    const { name } = session.state;
+    const saveDrawing = () => attempt(async () =>
+      saveFile(await session.api.file("/chronogram", { ...query, format: "svg" }), `${name}.svg`));
+    // Until it is decoded, it has no height to scroll to.
+    const small = picture();
+    await Promise.allSettled([small.decode()]);
     return [
-      h("button", { type: "button", class: "enlarge", onclick: enlarge }, picture()),
-      button(t("download"), save, { icon: "download" }),
+      h("button", { type: "button", class: "enlarge", onclick: enlarge }, small),
+      h("div", { class: "columns" },
+        button(format.toUpperCase(), () => saveFile(content, `${name}.${format}`),
+          { icon: "download" }),
+        format === "png" && button("SVG", saveDrawing, { icon: "download" })),
     ];
   },
   scope(page, "time"),

@@ -112,6 +112,15 @@ function classRows(session, table) {
 
   return Array.from({ length: 9 }, (_, weight) => {
     const row = classes.filter(({ members }) => neighbourhoods[members[0]].weight === weight);
+    const opened = h("div", { class: "details" },
+      () => chosen.value && row.includes(chosen.value) && details(chosen.value));
+
+    /** @param {Table["classes"][number]} group */
+    function choose(group) {
+      chosen.value = chosen.value === group ? null : group;
+      opened.scrollIntoView({ block: "nearest" });
+    }
+
     return h("div", { class: "weight" },
       h("strong", {}, String(weight)),
       h("div", { class: "classes" }, row.map((group) => h("button", {
@@ -120,10 +129,9 @@ function classRows(session, table) {
         "aria-label": () => `${group.class}: ${t(`outcome.${outcomeOf(group)}`)}`,
         "aria-expanded": () => chosen.value === group,
         "data-outcome": () => outcomeOf(group),
-        onclick: () => (chosen.value = chosen.value === group ? null : group),
+        onclick: () => choose(group),
       }, neighbourhood(group.members[0])))),
-      h("div", { class: "details" },
-        () => chosen.value && row.includes(chosen.value) && details(chosen.value)));
+      opened);
   });
 }
 

@@ -1,6 +1,7 @@
 /* Short messages that go away by themselves. */
 
 import { t } from "../i18n/index.js";
+import { describeNotice } from "../i18n/server.js";
 import { ApiError } from "../net/api.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -28,7 +29,8 @@ export function explain(error) {
   if (!(error instanceof ApiError)) {
     throw error;
   }
-  return error.message || t("error.unreachable");
+  const { code, message: detail } = error;
+  return detail ? describeNotice({ code, detail }) : t("error.unreachable");
 }
 
 /**

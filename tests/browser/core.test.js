@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
-import { Camera } from "../../static/core/camera.js";
-import { CURVE_POINTS, curvePaths, extended, firstChange } from "../../static/core/curve.js";
+import { Camera, rulerCells } from "../../static/core/camera.js";
+import { CURVE_POINTS, SKETCH_POINTS, curvePaths, extended, firstChange, samplesFor } from "../../static/core/curve.js";
 import { anyAlive, bitsOf, structureNear } from "../../static/core/frame.js";
 import { covers, line, overlaps } from "../../static/core/geometry.js";
 import { Heat } from "../../static/core/heat.js";
@@ -11,10 +11,11 @@ import { objectColour } from "../../static/core/palette.js";
 import { placeNames } from "../../static/core/placement.js";
 import { inkStructures, paintCells } from "../../static/core/raster.js";
 import { onGridOf, withGrid } from "../../static/core/rule.js";
-import { UPRIGHT, oriented, shapeOf, shapeOfApgcode, turned } from "../../static/core/shape.js";
+import { UPRIGHT, oriented, shapeOf, shapeOfApgcode, shapeOfRle, turned } from "../../static/core/shape.js";
 import { Signal, computed, deferred, effect } from "../../static/core/signal.js";
 import { faster, shipSpeed, slower } from "../../static/core/speed.js";
 import { BATCH_CELLS, Strokes } from "../../static/core/strokes.js";
+import { isLoad, parseSummary } from "../../static/core/summary.js";
 import { Track } from "../../static/core/track.js";
 import { UndoStack } from "../../static/core/undo.js";
 import { chooseView } from "../../static/core/view.js";
@@ -312,11 +313,39 @@ test("the population curve stays short however long the board plays", () => {
 });
 
 test("the curve is stale from the earliest entry that is new or has changed", () => {
-  const entry = (revision, generation, status = "live") => ({ revision, generation, status });
+  const entry = (revision, generation, status = "live", summary = "set 1 cell") => ({ revision, generation, status, summary });
   const before = [entry(2, 50), entry(1, 10)];
   assert.equal(firstChange(before, before), Infinity);
   assert.equal(firstChange(before, [entry(3, 70), ...before]), 70);
   assert.equal(firstChange(before, [entry(2, 50), entry(1, 10, "undone")]), 10);
+  assert.equal(firstChange(before, [entry(3, 70, "live", "reseeded"), ...before]), -Infinity);
+});
+
+test("the server is asked for few samples of a costly span, unless they are wanted", () => {
+  const state = { history: { oldest: 0, newest: 1e6 }, population: 100 };
+  const costly = { ...state, population: 101 };
+  assert.deepEqual(samplesFor(0, state, false), { points: CURVE_POINTS, sketchy: false });
+  assert.deepEqual(samplesFor(0, costly, false), { points: SKETCH_POINTS, sketchy: true });
+  assert.deepEqual(samplesFor(0, costly, true), { points: CURVE_POINTS, sketchy: false });
+  assert.deepEqual(samplesFor(1e6 - 1, costly, false), { points: 2, sketchy: false });
+});
+
+test("a summary is taken apart whatever its pattern is called, or left alone", () => {
+  const { form, facts, more } = parseSummary("placed Cat at 1, 2 at -3, 4 and 1 more edit");
+  assert.deepEqual([form, facts.name, facts.place, more], ["placed", "Cat at 1, 2", "-3, 4", 1]);
+  assert.equal(parseSummary("loaded Ada and 2 more edits").facts.name, "Ada and 2 more edits");
+  assert.equal(parseSummary("sowed a meadow"), null);
+  assert.ok(!isLoad({ summary: "placed loaded dice at 0, 0" }));
+});
+
+test("the server's RLE gives its cells", () => {
+  const rle = "#CXRLE Pos=-1,5\nx = 12, y = 3, rule = B3/S23\nb2o2$o10b\no!\n";
+  assert.deepEqual(shapeOfRle(rle).cells, [[1, 0], [2, 0], [0, 2], [11, 2]]);
+});
+
+test("the ruler spans a round number of cells that fits it", () => {
+  const zooms = [64, 20, 12, 1, 0.3, 2 ** -20];
+  assert.deepEqual(zooms.map((zoom) => rulerCells(zoom, 100)), [1, 5, 5, 100, 200, 1e8]);
 });
 
 test("speeds step from any value, and ships' are written as Life writes them", () => {

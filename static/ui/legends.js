@@ -1,0 +1,12 @@
+/* What the colours of cells mean. */
+
+import { KINDS } from "../core/palette.js";
+import { t } from "../i18n/index.js";
+import { h } from "./dom.js";
+
+export const familyLegend = () =>
+  h("ul", { class: "families" },
+    KINDS.map((kind) => h("li", { "data-kind": kind }, t(`kinds.${kind}`))));
+
+export const ageLegend = () =>
+  h("p", { class: "ages" }, t("age.young"), h("i"), t("age.old"));
