@@ -2,7 +2,7 @@
 //
 //     node tests/browser/screenshots.js FOLDER [REGEX]
 //
-// Each is FOLDER/SCENE-SCREEN-THEME.png; the regular expression picks some of those names.
+// Each is FOLDER/SCENE-LOOK.png; the regular expression picks some of those names.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import WebSocket from "ws";
@@ -12,9 +12,20 @@ import { PHONE, closeBrowser, openPage } from "./support.js";
 
 const [folder, filter = ""] = process.argv.slice(2);
 
-const SCREENS = {
-  desktop: { viewport: { width: 1440, height: 900 } },
-  phone: { ...PHONE, deviceScaleFactor: 2 },
+const desktop = { viewport: { width: 1440, height: 900 } };
+const phone = { ...PHONE, deviceScaleFactor: 2 };
+const narrow = { ...phone, viewport: { width: 360, height: 640 } };
+
+const LOOKS = {
+  "desktop-light": desktop,
+  "desktop-dark": { ...desktop, colorScheme: "dark" },
+  "phone-light": phone,
+  "phone-dark": { ...phone, colorScheme: "dark" },
+  "narrow-fr": { ...narrow, locale: "fr" },
+  "narrow-uk": { ...narrow, locale: "uk" },
+  "sideways-fr": { ...phone, viewport: { width: 844, height: 390 }, locale: "fr" },
+  "tablet-uk": { ...PHONE, viewport: { width: 768, height: 1024 }, locale: "uk" },
+  "laptop-fr": { viewport: { width: 920, height: 600 }, locale: "fr" },
 };
 
 const soup = (width, height, seed) => ({
@@ -45,38 +56,71 @@ const SESSIONS = {
     172,
   ],
   pentomino: [{ title: "R-pentomino", edits: [place("r-pentomino")] }, 260],
+  empty: [{ guest: "none" }, 0],
 };
 
 const tab = (name, then) => ["s/soup", async (visitor) => then(visitor, await visitor.open(name))];
 
-/** Where each scene is, and what is done there. */
+const choose = (item) => [
+  "s/gun",
+  async (visitor, words) => {
+    await visitor.page.locator(".title").click();
+    await visitor.press(words[item]);
+  },
+];
+
+const experiment = (name, action, result) => [
+  "s/pentomino",
+  async (visitor, words) => {
+    const panel = await visitor.open("lab");
+    await panel.getByRole("radio", { name: words[name] }).check();
+    await visitor.press(words[action]);
+    await panel.locator(result).first().waitFor();
+  },
+];
+
+/** Where each scene is, and what is done there, given the messages of the visitor's language. */
 const SCENES = {
   lobby: ["", (visitor) => visitor.page.locator(".showcase canvas").waitFor()],
-  create: ["", (visitor) => visitor.press(/^Famous/)],
+  create: ["", (visitor) => visitor.page.locator("[data-preset=library]").click()],
+  empty: ["s/empty"],
   soup: ["s/soup"],
   gun: ["s/gun"],
   kiosk: ["s/demo?kiosk"],
   past: [
     "s/soup",
-    async (visitor) => {
-      await visitor.field("Timeline").fill("310");
+    async (visitor, words) => {
+      await visitor.field(words.timeline).fill("310");
       await visitor.shows({ generation: 310 });
     },
   ],
-  ghost: ["s/gun", (visitor) => visitor.paste("bo2bo$o$o3bo$4o!")],
+  ghost: [
+    "s/gun",
+    (visitor) => visitor.inspect(({ editor }) => editor.holdText("bo2bo$o$o3bo$4o!")),
+  ],
   selection: [
     "s/gun",
-    async (visitor) => {
-      await visitor.press("Select");
+    async (visitor, words) => {
+      await visitor.press(words["command.select"]);
       await visitor.drag([-4, 22], [12, 38]);
     },
   ],
+  refusal: [
+    "s/gun",
+    async (visitor, words) => {
+      visitor.failuresExpected = true;
+      await visitor.field(words.timeline).hover();
+      await visitor.inspect(({ session }) => session.setRule("B3/S23:T8,8"));
+    },
+  ],
   menu: ["s/gun", (visitor) => visitor.page.locator(".title").click()],
+  settings: choose("settings"),
+  export: choose("command.export"),
   trails: [
     "s/pentomino",
-    async (visitor) => {
-      await visitor.press("Appearance");
-      await visitor.field("Trails").check();
+    async (visitor, words) => {
+      await visitor.press(words["menu.view"]);
+      await visitor.field(words["colouring.trails"]).check();
       await visitor.inspect(async ({ session }) => {
         for (const generations of [-16, ...Array(16).fill(1)]) {
           await session.step(generations);
@@ -85,19 +129,14 @@ const SCENES = {
     },
   ],
   help: ["s/gun", (visitor) => visitor.page.keyboard.press("?")],
-  census: tab("census", (visitor) => visitor.press(/^Glider/)),
+  census: tab("census", (_, panel) => panel.locator(".tally").first().click()),
   library: tab("library", (_, panel) => panel.locator(".tile").first().waitFor()),
   history: tab("history", (_, panel) => panel.locator(".entry").first().waitFor()),
-  lab: [
-    "s/pentomino",
-    async (visitor) => {
-      await visitor.open("lab");
-      await visitor.press("Find its fate");
-      await visitor.sees("Settles");
-    },
-  ],
+  fate: experiment("lab.fate", "lab.runFate", ".object-card"),
+  collisions: experiment("lab.collisions", "lab.runCollisions", ".collision"),
+  chronogram: experiment("lab.chronogram", "lab.runChronogram", ".chronogram"),
   rule: tab("rule", (visitor) => visitor.press(/^2a/)),
-  share: tab("share", (visitor) => visitor.press("Make a link")),
+  share: tab("share", (_, panel) => panel.locator("[type=submit]").click()),
 };
 
 async function furnish(api) {
@@ -132,7 +171,8 @@ async function shoot(daemon, [path, act], options, file) {
   if (path) {
     await visitor.shows({});
   }
-  await act?.(visitor);
+  const { messages } = await import(`../../static/i18n/${options.locale ?? "en"}.js`);
+  await act?.(visitor, messages);
   lastMs = Date.now();
   await until(() => Date.now() - lastMs > (requests > 0 ? 3000 : 400), "the page to settle");
   await page.screenshot({ path: file, fullPage: !path && !(await page.locator("dialog").count()) });
@@ -149,12 +189,10 @@ try {
     friend.send(JSON.stringify({ type: "cursor", x: 18, y: 24, name: "Guest 2741" })),
   );
   for (const [scene, script] of Object.entries(SCENES)) {
-    for (const [screen, options] of Object.entries(SCREENS)) {
-      for (const colorScheme of ["light", "dark"]) {
-        const name = `${scene}-${screen}-${colorScheme}`;
-        if (new RegExp(filter).test(name)) {
-          await shoot(daemon, script, { ...options, colorScheme }, join(folder, `${name}.png`));
-        }
+    for (const [look, options] of Object.entries(LOOKS)) {
+      const name = `${scene}-${look}`;
+      if (new RegExp(filter).test(name)) {
+        await shoot(daemon, script, options, join(folder, `${name}.png`));
       }
     }
   }

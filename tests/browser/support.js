@@ -1,6 +1,6 @@
 // One Chromium for all the browser tests, and a person who visits a page in it.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
@@ -175,6 +175,12 @@ class Visitor {
     await this.button("Place").waitFor();
   }
 
+  /** Press a button, and give the name and the bytes of the file that it saves. */
+  async download(name) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
+    return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
+  }
+
   /** Open a tab of the side panel, and give its body. */
   async open(tab) {
     const button = this.page.locator(`[aria-controls=panel-${tab}]`);
@@ -205,9 +211,10 @@ export async function openPage(url, { author, failuresExpected, ...options } = {
 
 /**
  * A daemon for one test, behind nginx at /life/ if `proxy` is given: a function that may change
- * nginx's configuration. When the test ends, no visitor may have met an error.
+ * nginx's configuration. `args` and `data` are the daemon's.
+ * When the test ends, no visitor may have met an error.
  */
-export async function siteFor(t, { proxy, demo } = {}) {
+export async function siteFor(t, { proxy, demo, args = [], data } = {}) {
   const visitors = [];
   let nginx;
   t.after(async () => {
@@ -225,7 +232,8 @@ export async function siteFor(t, { proxy, demo } = {}) {
   const daemon = await daemonFor(t, {
     demo,
     direct: true,
-    args: front ? ["--public-url", front] : [],
+    data,
+    args: front ? ["--public-url", front, ...args] : args,
   });
   const site = {
     daemon,

@@ -94,12 +94,56 @@ for (const [locale, names] of Object.entries(LANGUAGES)) {
       return left < 0 || right > 360 ? [element.outerHTML] : [];
     }));
     assert.deepEqual(await sticksOut(), []);
+    await visitor.inspect(({ editor }) => editor.holdText("3o!"));
+    assert.deepEqual(await sticksOut(), []);
+    await visitor.page.keyboard.press("Escape");
     for (const [tab, content] of Object.entries({ census: ".tally", ...PANELS })) {
       await (await visitor.open(tab)).locator(content).first().waitFor();
       assert.deepEqual(await sticksOut(), []);
     }
   });
 }
+
+test("the server's refusals and its history are told in the visitor's language", async (t) => {
+  const { site, board } = await gardenFor(t, "Jardin");
+  const box = { x: -4, y: 20, width: 8, height: 6 };
+  for (const edit of [
+    { op: "set", cells: [[0, 9], [1, 9]] },
+    { op: "clear", cells: [[0, 9]] },
+    { op: "soup", box, seed: 7 },
+    { op: "clear", box },
+    { op: "place", text: "3o!", x: 1, y: -9 },
+    { op: "clear", all: true },
+  ]) {
+    await site.api.post("/sessions/garden/edits", edit);
+  }
+  await site.api.patch("/sessions/garden", { rule: "B36/S23" });
+  await site.api.put("/sessions/garden/board", "3o!");
+  await site.api.put("/sessions/garden/board", "#N Acorn\nx = 7, y = 3\nbo$3bo$2o2b3o!");
+
+  const visitor = await site.watch(board, { locale: "fr", failuresExpected: true });
+  const deeds = (await visitor.open("history")).locator(".entry p");
+  await becomes(async () => (await deeds.allInnerTexts()).map((text) => text.replace(/\s/g, " ")), [
+    "Chargement de « Gland »",
+    "Motif chargé",
+    "Règle changée en B36/S23",
+    "Plateau vidé",
+    "Motif collé en (1, -9)",
+    "Zone de 8 × 6 effacée en (-4, 20)",
+    "Soupe de 8 × 6 en (-4, 20), graine 7",
+    "1 cellule effacée",
+    "2 cellules dessinées",
+    "Pose de « Bloc » en (0, 0), et 2 autres modifications",
+  ]);
+
+  await visitor.page.keyboard.press("Control+y");
+  await visitor.sees(/^Il n’y a rien à rétablir\.$/);
+  await visitor.page.locator(".title").click();
+  await visitor.press("Coller un motif");
+  await visitor.page.locator("textarea").fill("x = 3, y = 3\nbo$2b%o$3o!");
+  await visitor.press("Coller");
+  await visitor.sees(/^Ce motif est illisible\.\sLigne 2, colonne 6\s: .*%/);
+});
 
 test("all of the page is under 150 KB as it is served", async (t) => {
   const { daemon } = await siteFor(t);

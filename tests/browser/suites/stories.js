@@ -1,7 +1,10 @@
 // Five people, and what each needs of the page.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import net from "node:net";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { until } from "../../api/support/wait.js";
@@ -55,9 +58,8 @@ test("a hobbyist pastes an R-pentomino, travels in time, forks and exports", asy
   await hobbyist.shows({ population: 175 });
   await page.locator(".title").click();
   await hobbyist.press("Export");
-  const [download] = await Promise.all([page.waitForEvent("download"), hobbyist.press("Download")]);
   const file = join(site.daemon.data, "exported.rle");
-  writeFileSync(file, readFileSync(await download.path()));
+  writeFileSync(file, (await hobbyist.download("Download")).bytes);
   const golly = execFileSync("bgolly", ["-m", "700", file], { encoding: "utf8" });
   const { population } = await site.api.post(`/sessions/${fork}/seek`, { generation: 700 });
   assert.match(golly, new RegExp(`^700: ${population}$`, "m"));
@@ -98,6 +100,10 @@ test("a teacher shares a painter link, and undoes one pupil alone", async (t) =>
   await teacher.open("history");
   await teacher.press("Undo all by Pupil 2");
   const kept = [...row(-5, -5, 5), [0, 5], ...others];
+  await becomes(cells, kept);
+  await teacher.press("Redo all by Pupil 2");
+  await becomes(async () => (await cells()).length, kept.length + 2 * 17);
+  await teacher.press("Undo all by Pupil 2");
   await becomes(cells, kept);
   await scribbler.agreesWith(site.api, "class");
 
@@ -173,6 +179,56 @@ test("a self-hoster's page works under /life/, and outlasts proxy and daemon", a
   assert.deepEqual(requested.filter((url) => !/^blob:|\/life\//.test(url)), []);
 });
 
+test("a self-hoster's paused board keeps its socket past the proxy's idle timeout", async (t) => {
+  // The same nginx also fronts a server that never answers, and its giving up there is the clock.
+  const silent = net.createServer((socket) => socket.resume()).listen(0, "127.0.0.1");
+  await once(silent, "listening");
+  t.after(() => silent.close());
+  const proxy = (config) => config.replace(/proxy_read_timeout .*/, "").replace("location", `
+    proxy_read_timeout 2s;
+    location /silent { proxy_pass http://127.0.0.1:${silent.address().port}; }
+    location`);
+  const site = await siteFor(t, { proxy, args: ["--ping-interval", "100ms"] });
+  await site.api.post("/sessions", { name: "idle", edits: [{ op: "place", pattern: "glider" }] });
+  const visitor = await site.watch("s/idle");
+  await becomes(visitor.names, ["Glider"]);
+  const newSockets = [];
+  visitor.page.on("websocket", (socket) => newSockets.push(socket.url()));
+
+  assert.equal((await fetch(new URL("/silent", site.url))).status, 504);
+  await site.api.post("/sessions/idle/step");
+  await visitor.shows({ generation: 1 });
+  assert.deepEqual(newSockets, []);
+});
+
+test("a self-hoster's backup shows the same board elsewhere, by the same link", async (t) => {
+  const site = await siteFor(t);
+  const edits = [{ op: "place", pattern: "gosper-glider-gun" }];
+  const settings = { name: "kept", title: "Worth keeping", guest: "none", edits };
+  const { owner_key: key } = await site.api.post("/sessions", settings);
+  await site.api.post("/sessions/kept/seek", { generation: 90 });
+  await site.api.put("/sessions/kept/bookmarks/Three%20gliders");
+  const link = `s/kept#key=${key}`;
+  const visitor = await site.watch(link, { author: "Ada" });
+  await visitor.page.keyboard.press("d");
+  await visitor.drag([0, 20], [2, 20]);
+  await becomes(() => visitor.inspect(({ editor }) => editor.strokes.marks.value.size), 0);
+  const cells = await visitor.agreesWith(site.api, "kept");
+
+  const data = mkdtempSync(join(tmpdir(), "lifed-restored-"));
+  writeFileSync(join(data, "lifed.db"), (await site.api.request("GET", "/backup")).bytes);
+  const elsewhere = await siteFor(t, { data });
+  t.after(() => rmSync(data, { recursive: true }));
+  const restored = await elsewhere.watch(link);
+  assert.deepEqual((await restored.shows({ generation: 90 })).cells, cells);
+  await restored.sees("Worth keeping");
+  await until(async () => (await restored.names()).includes("Blinker"), "the drawn blinker");
+  await restored.open("history");
+  await restored.sees("Three gliders");
+  await restored.press("Undo all by Ada");
+  await restored.shows({ generation: 90, population: cells.length - 3 });
+});
+
 test("a self-hoster whose proxy drops upgrades is told so", async (t) => {
   const proxy = (config) => config.replace(/proxy_set_header Upgrade.*/, "");
   const site = await siteFor(t, { proxy });
@@ -202,4 +258,56 @@ test("a shop window shows only the board, reseeds, and outlasts the network", as
   await site.startProxy();
   await window.agreesWith(site.api, "shop");
   await window.page.getByText("Offline").waitFor({ state: "hidden" });
+});
+
+test("a shop window's memory stays flat over many frames and reseeds", async (t) => {
+  const [FRAMES, RESEEDS] = [150, 20];
+  const site = await siteFor(t);
+  const rule = "B3/S23:T36,64";
+  await site.api.post("/sessions", { name: "shop", rule, speed: 2000 });
+  const window = await site.watch("s/shop?kiosk", { viewport: { width: 270, height: 480 } });
+  const devtools = await window.page.context().newCDPSession(window.page);
+  let frames = 0;
+  await devtools.send("Network.enable", { maxTotalBufferSize: 0 });
+  devtools.on("Network.webSocketFrameReceived", ({ response }) => (frames += response.opcode === 2));
+
+  /** Play, and then count what the page holds once it is back on one and the same board. */
+  async function heldAfter(moreFrames, reseeds) {
+    await window.inspect(({ stage }) => (stage.watch.past.value = null));
+    const reseed = { after: 1, max_age: 0.1 };
+    const { revision } = await site.api.patch("/sessions/shop", { running: true, reseed });
+    const enough = frames + moreFrames;
+    await until(async () => frames >= enough &&
+      (await site.api.get("/sessions/shop")).revision >= revision + reseeds);
+    await site.api.patch("/sessions/shop", { running: false });
+    await site.api.put(`/sessions/shop/board?rule=${rule}`, "bo$2bo$3o!");
+    // A new view forgets the kinds of object met so far, which differ by soup. The server caps them.
+    await window.inspect(({ stage }) => (stage.watch.past.value = 0));
+    await until(() => window.inspect(({ stage }) => stage.watch.frame.value.past));
+    await window.agreesWith(site.api, "shop");
+    await becomes(window.names, ["Glider"]);
+
+    await devtools.send("HeapProfiler.collectGarbage");
+    const { usedSize, backingStorageSize = 0 } = await devtools.send("Runtime.getHeapUsage");
+    const { nodes, jsEventListeners } = await devtools.send("Memory.getDOMCounters");
+    return { bytes: usedSize + backingStorageSize, nodes, jsEventListeners, objects: await count() };
+  }
+
+  async function count() {
+    const group = { objectGroup: "count" };
+    const { result: root } =
+      await devtools.send("Runtime.evaluate", { expression: "Object.prototype", ...group });
+    const { objects } =
+      await devtools.send("Runtime.queryObjects", { prototypeObjectId: root.objectId, ...group });
+    await devtools.send("Runtime.releaseObjectGroup", group);
+    return Number(/\d+/.exec(objects.description)[0]);
+  }
+
+  const before = await heldAfter(FRAMES / 3, RESEEDS / 4);
+  const after = await heldAfter(FRAMES, RESEEDS);
+  t.diagnostic(JSON.stringify({ before, after }));
+  assert.ok(after.nodes <= before.nodes && after.jsEventListeners <= before.jsEventListeners);
+  assert.ok(after.objects - before.objects < RESEEDS);
+  // Compiled code is on the heap too, and grows for a while.
+  assert.ok(after.bytes - before.bytes < 1_000_000);
 });

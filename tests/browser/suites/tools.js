@@ -83,9 +83,35 @@ turn("the lab tells a fate, lists collisions and draws a chronogram", async (des
   await visitor.field("Collisions").check();
   await visitor.press("List the collisions");
   await visitor.sees("71 collisions");
+  const pictures = await visitor.page.locator(".collision > .swatch path").evaluateAll((paths) =>
+    paths.map((path) => path.getAttribute("d").split("M").length - 1));
+  assert.deepEqual(pictures, Array(71).fill(10));
   await visitor.page.getByRole("radio", { name: "Chronogram" }).check();
   await visitor.press("Draw it");
   await until(() => visitor.page.locator("img.chronogram").evaluate((image) => image.naturalWidth));
+  assert.match(String((await visitor.download("SVG")).bytes), /<svg/);
+});
+
+turn("an export is what REST gives: a picture, the census, structures, the curve", async (desk) => {
+  const { site, visitor, furnish } = desk;
+  await furnish({ op: "place", pattern: "glider" });
+  for (const [label, name, path] of [
+    ["PNG", "desk.png", "board?format=png&size=300&labels=false"],
+    ["Census (JSON)", "desk-census.json", "census"],
+    ["Every structure (JSON)", "desk-structures.json", "structures?cells=true"],
+    ["Population curve (SVG)", "desk-population.svg", "population?format=svg"],
+  ]) {
+    await visitor.page.locator(".title").click();
+    await visitor.press("Export");
+    await visitor.field(/^Format/).selectOption(label);
+    if (label === "PNG") {
+      await visitor.field(/^Longest side/).fill("300");
+      await visitor.page.locator("dialog").getByLabel("Names").uncheck();
+    }
+    const file = await visitor.download("Download");
+    const { bytes } = await site.api.request("GET", `/sessions/desk/${path}`);
+    assert.deepEqual(file, { name, bytes });
+  }
 });
 
 turn("an owner changes the settings, bookmarks a moment and revokes a link", async (desk) => {
@@ -122,7 +148,7 @@ turn("a stroke is drawn before the server answers, and rolled back if it refuses
   await visitor.page.route("**/edits", (route) => held.push(route), { times: 1 });
   await visitor.drag([1, 1]);
   await until(async () => (await visitor.colourOf([1, 1])) !== BLANK && held.length === 1);
-  await held[0].fulfill({ status: 429, json: { code: "too_many", detail: "Not so fast." } });
+  await held[0].fulfill({ status: 429, json: { code: "rate_limited", detail: "Not so fast." } });
   await visitor.sees("Not so fast.");
   await becomes(() => visitor.colourOf([1, 1]), BLANK);
   assert.deepEqual(await cells(), []);
@@ -172,10 +198,11 @@ test("fingers pinch without drawing, and place a pattern from the library", asyn
   }
   await until(async () => Math.abs((await zoom()) / before - 2) < 0.01);
 
-  await visitor.open("library");
+  await visitor.button("Famous pattern").tap();
   await visitor.field("Search").fill("toad");
   await visitor.button("Toad").tap();
   await visitor.button("Place").tap();
   await becomes(async () => (await cellsOf(site.api, "phone")).length, 6);
   await becomes(visitor.names, ["Toad"]);
+  assert.equal(await visitor.button("Famous pattern").count(), 0);
 });

@@ -1,6 +1,7 @@
 // What the page shows is the board.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { CURVE_POINTS, SKETCH_POINTS } from "../../../static/core/curve.js";
 import { until } from "../../api/support/wait.js";
 import { becomes, sharingAPage, siteFor } from "../support.js";
 
@@ -53,6 +54,19 @@ test("a viewer is told when the board turns private, and when it is not there", 
   await visitor.sees("No such board");
 });
 
+test("the generation takes a step with a sign, and Home goes to the start", async (t) => {
+  const site = await siteFor(t);
+  await site.api.put("/sessions/steps/board", "bo$2bo$3o!");
+  const visitor = await site.watch("s/steps");
+  for (const [typed, generation] of [["30", 30], ["+100", 130], ["-7", 123]]) {
+    await visitor.field("Generation").fill(typed);
+    await visitor.page.keyboard.press("Enter");
+    await visitor.shows({ generation });
+  }
+  await visitor.page.keyboard.press("Home");
+  await visitor.shows({ generation: 0, population: 5 });
+});
+
 const turn = sharingAPage("watching");
 
 turn("a pattern a million cells wide is scaled, and a pan leaves no blank", async (desk) => {
@@ -88,6 +102,36 @@ turn("the census finds a ship, tells its facts, and the camera follows it", asyn
   await visitor.sees("Following: Glider");
   await visitor.press("Stop");
   await visitor.press("Close");
+});
+
+const curveOf = (visitor) => visitor.page.locator(".timeline .curve").getAttribute("d");
+
+turn("a costly curve is only sketched, until the visitor reaches for it", async (desk) => {
+  const { site, visitor, furnish } = desk;
+  await furnish({ op: "place", pattern: "block" });
+  await visitor.page.mouse.move(0, 0);
+  await site.api.post("/sessions/desk/seek", { generation: 100_000_000 });
+  await visitor.page.reload();
+  const points = async () => (await curveOf(visitor)).split("L").length;
+  await becomes(points, SKETCH_POINTS);
+  await visitor.field("Timeline").hover();
+  await visitor.sees(/^Gen [45]\d,\d{3},\d{3}$/);
+  await becomes(points, CURVE_POINTS);
+  await visitor.page.mouse.move(0, 0);
+});
+
+turn("a load leaves nothing of the curve before it", async ({ site, visitor }) => {
+  const heights = async () => [...new Set((await curveOf(visitor)).match(/(?<=,)[\d.]+/g))];
+  await site.api.post("/sessions/desk/seek", { generation: 40 });
+  await site.api.put("/sessions/desk/board", "b2o$2o$bo!");
+  await site.api.post("/sessions/desk/seek", { generation: 40 });
+  await visitor.page.reload();
+  await until(async () => (await heights()).length > 5, "the R-pentomino's curve");
+
+  // Both loads are listed at generation 40, and yet they differ from 0 on.
+  await site.api.put("/sessions/desk/board", "2o$2o!");
+  await site.api.post("/sessions/desk/seek", { generation: 40 });
+  await becomes(heights, ["0.00"]);
 });
 
 turn("with reduced motion, the page asks for three frames a second", async ({ visitor }) => {
