@@ -22,17 +22,26 @@ import { describeKey, openHelp } from "./keyboard.js";
  */
 
 /** @type {(tool: import("./editor.js").Tool) => Command["run"]} */
-const choose = (tool) => ({ editor }) => {
-  editor.tool.value = tool;
-  editor.ghost.value = null;
-};
+const choose =
+  (tool) =>
+  ({ editor }) => {
+    editor.tool.value = tool;
+    editor.ghost.value = null;
+  };
 
 /** @type {(turn: import("../core/shape.js").Turn, key: string) => Command} */
-const turning = (turn, key) =>
-  ({ icon: turn, keys: [key], role: "painter", run: ({ editor }) => editor.turn(turn) });
+const turning = (turn, key) => ({
+  icon: turn,
+  keys: [key],
+  role: "painter",
+  run: ({ editor }) => editor.turn(turn),
+});
 
 /** @type {(change: typeof faster) => Command["run"]} */
-const pace = (change) => ({ session }) => session.configure({ speed: change(session.state.speed) });
+const pace =
+  (change) =>
+  ({ session }) =>
+    session.configure({ speed: change(session.state.speed) });
 
 /** @returns {void} */
 function showHelp() {

@@ -16,8 +16,13 @@ import { h } from "../ui/dom.js";
 export function openSettings({ session, editor }) {
   const { title, name, reseed, speed } = session.state;
   const titleInput = h("input", { value: title, placeholder: name });
-  const speedInput = numberInput(speed === "max" ? "" : speed,
-    { min: 0.01, max: 1e9, step: "any", required: false, placeholder: t("speed.max") });
+  const speedInput = numberInput(speed === "max" ? "" : speed, {
+    min: 0.01,
+    max: 1e9,
+    step: "any",
+    required: false,
+    placeholder: t("speed.max"),
+  });
 
   const reseeds = new Signal(reseed !== null);
   const after = numberInput(reseed?.after ?? 10, { step: "any" });
@@ -25,29 +30,38 @@ export function openSettings({ session, editor }) {
   const density = numberInput(100 * (reseed?.density ?? 0.5), { max: 100, step: "any" });
   const box = editor.selection.value ?? reseed?.box;
 
-  const submit = () => session.change("PATCH", "", {
-    title: titleInput.value,
-    speed: speedInput.value ? speedInput.valueAsNumber : "max",
-    reseed: reseeds.value
-      ? {
-          after: after.valueAsNumber,
-          density: density.valueAsNumber / 100,
-          ...(maxAge.value && { max_age: maxAge.valueAsNumber }),
-          ...(box && { box }),
-        }
-      : null,
-  });
+  const submit = () =>
+    session.change("PATCH", "", {
+      title: titleInput.value,
+      speed: speedInput.value ? speedInput.valueAsNumber : "max",
+      reseed: reseeds.value
+        ? {
+            after: after.valueAsNumber,
+            density: density.valueAsNumber / 100,
+            ...(maxAge.value && { max_age: maxAge.valueAsNumber }),
+            ...(box && { box }),
+          }
+        : null,
+    });
 
-  openForm({ title: t("settings"), action: t("save"), submit },
+  openForm(
+    { title: t("settings"), action: t("save"), submit },
     field(t("settings.title"), titleInput),
     field(t("settings.speed"), speedInput),
     toggle(t("settings.reseed"), reseeds),
-    h("div", { class: "stack", hidden: () => !reseeds.value },
-      h("div", { class: "columns" },
+    h(
+      "div",
+      { class: "stack", hidden: () => !reseeds.value },
+      h(
+        "div",
+        { class: "columns" },
         field(t("settings.after"), after),
         field(t("settings.maxAge"), maxAge),
-        field(t("settings.density"), density)),
-      h("small", {}, t("settings.box"))));
+        field(t("settings.density"), density),
+      ),
+      h("small", {}, t("settings.box")),
+    ),
+  );
 }
 
 /**
@@ -67,10 +81,16 @@ export function openSoup({ session, stage, editor }) {
     stage.makeRoom(box);
   }
 
-  openForm({ title: t("command.newSoup"), action: t("create"), submit },
-    h("div", { class: "columns" },
-      field(t("settings.density"), density), field(t("soup.seed"), seed)),
-    h("small", {}, t("settings.box")));
+  openForm(
+    { title: t("command.newSoup"), action: t("create"), submit },
+    h(
+      "div",
+      { class: "columns" },
+      field(t("settings.density"), density),
+      field(t("soup.seed"), seed),
+    ),
+    h("small", {}, t("settings.box")),
+  );
 }
 
 /** @param {Page} page */
@@ -90,6 +110,8 @@ export function openDelete({ session }) {
     location.assign(ROOT);
   }
 
-  openForm({ title: t("delete.title"), action: t("delete"), danger: true, submit },
-    h("p", {}, t("delete.warning", { name: title || name })));
+  openForm(
+    { title: t("delete.title"), action: t("delete"), danger: true, submit },
+    h("p", {}, t("delete.warning", { name: title || name })),
+  );
 }

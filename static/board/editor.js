@@ -49,12 +49,22 @@ export class Editor {
     this.session = session;
     this.stage = stage;
     this.strokes = new Strokes((edit, stroke) => session.edit(edit, stroke));
-    observe(() => session.revision.value, (revision) => this.strokes.shown(revision));
-    observe(() => this.picked.value, (picked) =>
-      (stage.highlight.value = picked && objectKey(picked)));
-    observe(() => this.ghost.value, (ghost) => (stage.hushed.value = ghost !== null));
-    observe(() => session.may("painter"), (may) =>
-      (this.tool.value = may && session.state.population === 0 ? "draw" : "move"));
+    observe(
+      () => session.revision.value,
+      (revision) => this.strokes.shown(revision),
+    );
+    observe(
+      () => this.picked.value,
+      (picked) => (stage.highlight.value = picked && objectKey(picked)),
+    );
+    observe(
+      () => this.ghost.value,
+      (ghost) => (stage.hushed.value = ghost !== null),
+    );
+    observe(
+      () => session.may("painter"),
+      (may) => (this.tool.value = may && session.state.population === 0 ? "draw" : "move"),
+    );
   }
 
   /** The cell under the pointer, or in the middle for those who have none. */

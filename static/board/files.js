@@ -20,8 +20,12 @@ import { saveFile } from "../ui/transfer.js";
  */
 
 /** @type {(label: string, format: string, ending?: string) => Export} */
-const board = (label, format, ending = `.${format}`) =>
-  ({ label, ending, path: "/board", query: { format } });
+const board = (label, format, ending = `.${format}`) => ({
+  label,
+  ending,
+  path: "/board",
+  query: { format },
+});
 
 /** @type {Export[]} */
 const EXPORTS = [
@@ -68,12 +72,17 @@ export async function openFile({ session, editor }, file) {
  * @param {Page} page
  */
 export function openPaste({ session, editor }) {
-  const text = h("textarea",
-    { rows: 7, required: true, spellcheck: "false", placeholder: "bo$2bo$3o!" });
+  const text = h("textarea", {
+    rows: 7,
+    required: true,
+    spellcheck: "false",
+    placeholder: "bo$2bo$3o!",
+  });
   const replaces = new Signal(false);
-  const submit = () => (replaces.value
-    ? session.load(text.value).then(() => editor.fit())
-    : editor.holdText(text.value));
+  const submit = () =>
+    replaces.value
+      ? session.load(text.value).then(() => editor.fit())
+      : editor.holdText(text.value);
   openForm(
     { title: t("command.paste"), action: t("paste.action"), submit },
     field(t("paste.text"), text, t("paste.hint")),
@@ -84,9 +93,16 @@ export function openPaste({ session, editor }) {
 /** @param {Page} page */
 export function openExport({ session, editor }) {
   const chosen = new Signal(EXPORTS[0]);
-  const choice = select(EXPORTS.map(({ label }) => [label, label]),
-    { onchange: () => (chosen.value = EXPORTS[choice.selectedIndex]) });
-  const size = numberInput("", { min: 16, max: 4096, required: false, placeholder: t("theme.auto") });
+  const choice = select(
+    EXPORTS.map(({ label }) => [label, label]),
+    { onchange: () => (chosen.value = EXPORTS[choice.selectedIndex]) },
+  );
+  const size = numberInput("", {
+    min: 16,
+    max: 4096,
+    required: false,
+    placeholder: t("theme.auto"),
+  });
   const names = new Signal(true);
   const box = editor.selection.value;
 
@@ -110,8 +126,12 @@ export function openExport({ session, editor }) {
   openForm(
     { title: t("command.export"), action: t("download"), submit },
     field(t("export.format"), choice),
-    h("div", { class: "stack", hidden: () => !isPicture() },
-      field(t("export.size"), size), toggle(t("view.names"), names)),
+    h(
+      "div",
+      { class: "stack", hidden: () => !isPicture() },
+      field(t("export.size"), size),
+      toggle(t("view.names"), names),
+    ),
     h("small", { hidden: isCurve }, box ? t("export.selection") : t("export.board")),
   );
 }

@@ -19,11 +19,15 @@ const COLOURINGS = /** @type {const} */ (["kind", "age", "trails"]);
 /** @param {Page} page */
 function boardMenu(page) {
   const { session } = page;
-  const opener = h("button", { type: "button", class: "title", title: t("menu.board") },
+  const opener = h(
+    "button",
+    { type: "button", class: "title", title: t("menu.board") },
     h("span", { class: "title-text" }, () => session.state.title || session.state.name),
     h("span", { class: "title-rule" }, () => session.state.rule),
-    icon("down"));
-  const [, card] = menu(opener,
+    icon("down"),
+  );
+  const [, card] = menu(
+    opener,
     commandItem(page, "open"),
     commandItem(page, "paste"),
     commandItem(page, "newSoup"),
@@ -31,27 +35,46 @@ function boardMenu(page) {
     h("hr"),
     commandItem(page, "fork"),
     h("a", { class: "item", href: "?kiosk" }, icon("kiosk"), t("kiosk")),
-    button(t("settings"), () => openSettings(page),
-      { icon: "settings", class: "item", hidden: () => !session.may("editor") }),
+    button(t("settings"), () => openSettings(page), {
+      icon: "settings",
+      class: "item",
+      hidden: () => !session.may("editor"),
+    }),
     commandItem(page, "help"),
     h("hr", { hidden: () => !session.may("editor") }),
     commandItem(page, "clearAll"),
-    button(t("delete.title"), () => openDelete(page),
-      { icon: "close", class: "item danger", hidden: () => !session.may("owner") }));
+    button(t("delete.title"), () => openDelete(page), {
+      icon: "close",
+      class: "item danger",
+      hidden: () => !session.may("owner"),
+    }),
+  );
   return [h("h1", {}, opener), card];
 }
 
 function viewMenu() {
-  return menu(iconButton("eye", t("menu.view"), null),
-    h("div", { class: "stack padded" },
-      h("div", { class: "field" },
+  return menu(
+    iconButton("eye", t("menu.view"), null),
+    h(
+      "div",
+      { class: "stack padded" },
+      h(
+        "div",
+        { class: "field" },
         h("span", {}, t("view.colouring")),
-        segmented(t("view.colouring"), COLOURINGS.map((each) => [each, t(`colouring.${each}`)]),
-          () => colouring.value, (choice) => (colouring.value = choice)),
-        h("div", {}, () => (colouring.value === "age" ? ageLegend() : familyLegend()))),
+        segmented(
+          t("view.colouring"),
+          COLOURINGS.map((each) => [each, t(`colouring.${each}`)]),
+          () => colouring.value,
+          (choice) => (colouring.value = choice),
+        ),
+        h("div", {}, () => (colouring.value === "age" ? ageLegend() : familyLegend())),
+      ),
       toggle(t("view.names"), showNames),
       toggle(t("view.gridLines"), showGridLines),
-      appearanceFields()));
+      appearanceFields(),
+    ),
+  );
 }
 
 /** @param {Page} page */
@@ -60,18 +83,32 @@ export function header(page) {
   const viewers = () => session.watch.viewers.value;
   effect(() => (document.title = `${session.state.title || session.state.name} · lifed`));
 
-  return h("header", { class: "header" },
-    h("div", { class: "card bar identity" },
+  return h(
+    "header",
+    { class: "header" },
+    h(
+      "div",
+      { class: "card bar identity" },
       h("a", { class: "icon-button", href: ROOT, title: t("lobby.back") }, logo(t("lobby.back"))),
-      boardMenu(page)),
-    h("div", { class: "card bar" },
-      h("button", {
-        type: "button",
-        class: "icon-button viewers",
-        title: () => t("viewers", { count: viewers() }),
-        "aria-label": () => t("viewers", { count: viewers() }),
-        onclick: () => (tab.value = "share"),
-      }, icon("people"), h("span", {}, () => number(viewers()))),
+      boardMenu(page),
+    ),
+    h(
+      "div",
+      { class: "card bar" },
+      h(
+        "button",
+        {
+          type: "button",
+          class: "icon-button viewers",
+          title: () => t("viewers", { count: viewers() }),
+          "aria-label": () => t("viewers", { count: viewers() }),
+          onclick: () => (tab.value = "share"),
+        },
+        icon("people"),
+        h("span", {}, () => number(viewers())),
+      ),
       viewMenu(),
-      commandIcon(page, "help", { class: "icon-button roomy-only" })));
+      commandIcon(page, "help", { class: "icon-button roomy-only" }),
+    ),
+  );
 }

@@ -16,10 +16,13 @@ const PAN_PIXELS = 64;
 const ARROWS = { arrowleft: [1, 0], arrowright: [-1, 0], arrowup: [0, 1], arrowdown: [0, -1] };
 
 /** @type {(key: string) => string} */
-export const describeKey = (key) => key
-  .split(/\+(?=.)/)
-  .map((part) => (part === " " ? t("key.space") : part[1] ? term("key", part) : part.toUpperCase()))
-  .join("+");
+export const describeKey = (key) =>
+  key
+    .split(/\+(?=.)/)
+    .map((part) =>
+      part === " " ? t("key.space") : part[1] ? term("key", part) : part.toUpperCase(),
+    )
+    .join("+");
 
 /** @param {KeyboardEvent} event */
 function keyOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }) {
@@ -38,12 +41,15 @@ const TAKES_KEYS =
 
 /** @type {(event: KeyboardEvent, key: string) => boolean} */
 function isTheBrowsers(event, key) {
-  return comesFrom(event, TAKES_KEYS) ||
-    ((key in ARROWS || key === "home") && (event.altKey || comesFrom(event, "input, .panel-body"))) ||
+  return (
+    comesFrom(event, TAKES_KEYS) ||
+    ((key in ARROWS || key === "home") &&
+      (event.altKey || comesFrom(event, "input, .panel-body"))) ||
     (["enter", " "].includes(key) && comesFrom(event, "button, a, input, summary")) ||
     (key === "escape" && document.querySelector(":popover-open") !== null) ||
     (key === "ctrl+c" && String(getSelection()) !== "") ||
-    key === "ctrl+v";
+    key === "ctrl+v"
+  );
 }
 
 /** @type {(page: Page, commands: Record<string, Command>) => void} */
@@ -79,7 +85,8 @@ export function listenToKeys(page, commands) {
 
   // :focus-visible would frame the whole window at every key, so the board shows it only on Tab.
   stage.canvas.addEventListener("keyup", ({ key }) =>
-    stage.canvas.toggleAttribute("data-tabbed", key === "Tab"));
+    stage.canvas.toggleAttribute("data-tabbed", key === "Tab"),
+  );
 
   // A clicked button would keep the focus, and take the next Space or Enter for itself.
   addEventListener("mousedown", (event) => {
@@ -94,11 +101,22 @@ export function listenToKeys(page, commands) {
 export function openHelp(commands) {
   /** @type {(label: string, keys: string[]) => HTMLElement} */
   const row = (label, keys) =>
-    h("div", {}, h("dt", {}, label), h("dd", {}, keys.map((key) => h("kbd", {}, key))));
+    h(
+      "div",
+      {},
+      h("dt", {}, label),
+      h(
+        "dd",
+        {},
+        keys.map((key) => h("kbd", {}, key)),
+      ),
+    );
   const rows = Object.entries(commands).flatMap(([name, { keys }]) =>
-    keys ? [row(term("command", name), [describeKey(keys[0])])] : []);
+    keys ? [row(term("command", name), [describeKey(keys[0])])] : [],
+  );
 
-  openDialog(t("command.help"),
+  openDialog(
+    t("command.help"),
     h("p", { class: "muted" }, t("help.intro")),
     familyLegend(),
     h("dl", { class: "keys" }, row(t("help.pan"), ["←", "↑", "↓", "→"]), rows),

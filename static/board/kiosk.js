@@ -17,7 +17,10 @@ export function startKiosk(watch, canvas) {
 
   const stage = new Stage(canvas, area, watch);
   const box = computed(() => JSON.stringify(kioskBox(watch.state.value)));
-  observe(() => box.value, () => stage.fit(kioskBox(watch.state.value)));
+  observe(
+    () => box.value,
+    () => stage.fit(kioskBox(watch.state.value)),
+  );
 
   // Frames do not tell how far a pattern on the plane has grown.
   setInterval(() => {
@@ -27,7 +30,10 @@ export function startKiosk(watch, canvas) {
     }
   }, BOUNDS_POLL_MS);
 
-  observe(() => pageVisible.value, (visible) =>
-    visible && navigator.wakeLock?.request().catch(() => "The screen may sleep, then."));
+  observe(
+    () => pageVisible.value,
+    (visible) =>
+      visible && navigator.wakeLock?.request().catch(() => "The screen may sleep, then."),
+  );
   return { stage };
 }

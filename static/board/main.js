@@ -39,10 +39,20 @@ function startBoard(watch) {
   const editor = new Editor(session, stage);
   const page = { session, stage, editor, tab: activeTab };
 
-  canvas.after(h("div", { class: "chrome" },
-    area, header(page), toolRail(page), notices(page),
-    h("div", { class: "contexts" }, toasts, invitation(page), ghostBar(page), selectionBar(page)),
-    zoomBar(page), playback(page), sidePanel(page)));
+  canvas.after(
+    h(
+      "div",
+      { class: "chrome" },
+      area,
+      header(page),
+      toolRail(page),
+      notices(page),
+      h("div", { class: "contexts" }, toasts, invitation(page), ghostBar(page), selectionBar(page)),
+      zoomBar(page),
+      playback(page),
+      sidePanel(page),
+    ),
+  );
 
   fill(canvas, { "data-tool": () => (editor.ghost.value ? "place" : editor.tool.value) });
   stage.layers.value = {
@@ -55,16 +65,22 @@ function startBoard(watch) {
   listenToPointers(stage, editor);
   listenToKeys(page, COMMANDS);
   acceptDrops((file) => openFile(page, file));
-  observe(() => session.may("painter") && stage.pointer.value && editor.aim,
-    (cell) => watch.point(cell || null, author.value));
+  observe(
+    () => session.may("painter") && stage.pointer.value && editor.aim,
+    (cell) => watch.point(cell || null, author.value),
+  );
   return page;
 }
 
 /** @type {(reason: "deleted" | "denied" | "offline") => HTMLElement} */
-const apology = (reason) => h("div", { class: "apology card stack", role: "alert" },
-  h("h1", {}, t(`apology.${reason}`)),
-  h("p", { class: "muted" }, t(`status.${reason}`)),
-  h("a", { class: "button primary", href: ROOT }, t("lobby.back")));
+const apology = (reason) =>
+  h(
+    "div",
+    { class: "apology card stack", role: "alert" },
+    h("h1", {}, t(`apology.${reason}`)),
+    h("p", { class: "muted" }, t(`status.${reason}`)),
+    h("a", { class: "button primary", href: ROOT }, t("lobby.back")),
+  );
 
 /**
  * Enter the session, waiting for the server if need be. Null if there is no way in.
@@ -77,7 +93,10 @@ async function connect(name) {
       const { key, state } = await enter(name, offered);
       // The key is kept; out of the address bar, it is not shown to a room from a projector.
       history.replaceState(null, "", location.pathname + location.search);
-      return new Watch(sessionApi(name, key, () => author.value), state);
+      return new Watch(
+        sessionApi(name, key, () => author.value),
+        state,
+      );
     } catch (error) {
       quietly(error);
       const reason = refusalOf(statusOf(error)) ?? "offline";

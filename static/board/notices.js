@@ -20,9 +20,17 @@ import { attempt } from "../ui/toast.js";
  */
 function notice(name, text, ...more) {
   const said = computed(text);
-  return h("div", { class: `card notice notice-${name}`, hidden: () => !said.value },
-    h("p", {}, icon(name), h("span", {}, () => said.value)),
-    ...more);
+  return h(
+    "div",
+    { class: `card notice notice-${name}`, hidden: () => !said.value },
+    h(
+      "p",
+      {},
+      icon(name),
+      h("span", {}, () => said.value),
+    ),
+    ...more,
+  );
 }
 
 /** @param {import("../net/watch.js").Watch} watch */
@@ -32,8 +40,15 @@ export function connectionNotice(watch) {
     const status = watch.status.value;
     return status !== "live" && status !== "connecting" && t(`status.${status}`);
   };
-  return h("div", { role: "status" }, notice("warning", text,
-    h("a", { class: "button", href: ROOT, hidden: () => !gone() }, t("lobby.back"))));
+  return h(
+    "div",
+    { role: "status" },
+    notice(
+      "warning",
+      text,
+      h("a", { class: "button", href: ROOT, hidden: () => !gone() }, t("lobby.back")),
+    ),
+  );
 }
 
 /** @param {Page} page */
@@ -45,18 +60,34 @@ export function notices({ session, stage }) {
     return problem && describeNotice(problem);
   };
 
-  return h("div", { class: "notices" },
+  return h(
+    "div",
+    { class: "notices" },
     connectionNotice(watch),
     h("div", { role: "status" }, notice("warning", trouble)),
-    notice("history", () => session.state.work && t("work"),
+    notice(
+      "history",
+      () => session.state.work && t("work"),
       h("progress", { "aria-label": t("work"), value: () => session.state.work?.progress ?? 0 }),
-      button(t("cancel"), () => session.cancelWork(), { hidden: () => !session.may("editor") })),
-    notice("eye", () => session.inPast.value && t("past", { generation: session.here }),
-      h("div", { class: "row" },
+      button(t("cancel"), () => session.cancelWork(), { hidden: () => !session.may("editor") }),
+    ),
+    notice(
+      "eye",
+      () => session.inPast.value && t("past", { generation: session.here }),
+      h(
+        "div",
+        { class: "row" },
         button(t("past.fork"), () => attempt(() => session.fork({ generation: session.here }))),
-        button(t("past.bring"), () => session.seek({ generation: session.here }),
-          { hidden: () => !session.may("editor") }),
-        button(t("past.live"), () => session.lookAt(null), { class: "button primary" }))),
-    notice("follow", () => followed() && t("following", { name: nameOf(followed() ?? {}) }),
-      button(t("following.stop"), () => (stage.following.value = null))));
+        button(t("past.bring"), () => session.seek({ generation: session.here }), {
+          hidden: () => !session.may("editor"),
+        }),
+        button(t("past.live"), () => session.lookAt(null), { class: "button primary" }),
+      ),
+    ),
+    notice(
+      "follow",
+      () => followed() && t("following", { name: nameOf(followed() ?? {}) }),
+      button(t("following.stop"), () => (stage.following.value = null)),
+    ),
+  );
 }

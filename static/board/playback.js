@@ -15,23 +15,31 @@ function transport(page) {
   const { session } = page;
   const running = computed(() => session.state.running);
   const label = () => (running.value ? t("pause") : t("play"));
-  const play = h("button", {
-    type: "button",
-    class: "icon-button play",
-    "aria-label": label,
-    title: () => (session.may("editor") ? `${label()} (${t("key.enter")})` : t("refusal.play")),
-    disabled: () => !session.may("editor"),
-    onclick: () => COMMANDS.play.run(page),
-  }, () => icon(running.value ? "pause" : "play"));
+  const play = h(
+    "button",
+    {
+      type: "button",
+      class: "icon-button play",
+      "aria-label": label,
+      title: () => (session.may("editor") ? `${label()} (${t("key.enter")})` : t("refusal.play")),
+      disabled: () => !session.may("editor"),
+      onclick: () => COMMANDS.play.run(page),
+    },
+    () => icon(running.value ? "pause" : "play"),
+  );
 
   const atTheStart = () => session.generation.value <= session.state.history.oldest;
-  return h("div", { class: "transport" },
+  return h(
+    "div",
+    { class: "transport" },
     commandIcon(page, "restart", { class: "icon-button roomy-only", disabled: atTheStart }),
-    commandIcon(page, "reverse",
-      { "aria-pressed": () => running.value && session.state.direction === "reverse" }),
+    commandIcon(page, "reverse", {
+      "aria-pressed": () => running.value && session.state.direction === "reverse",
+    }),
     commandIcon(page, "back", { disabled: atTheStart }),
     play,
-    commandIcon(page, "step"));
+    commandIcon(page, "step"),
+  );
 }
 
 /** @param {Page} page */
@@ -40,10 +48,13 @@ function speed(page) {
     const value = page.session.state.speed;
     return value === "max" ? t("speed.max") : t("speed.value", { speed: shortNumber(value) });
   };
-  return h("div", { class: "speed", role: "group", "aria-label": t("settings.speed") },
+  return h(
+    "div",
+    { class: "speed", role: "group", "aria-label": t("settings.speed") },
     commandIcon(page, "slower"),
     h("span", { title: t("settings.speed") }, text),
-    commandIcon(page, "faster"));
+    commandIcon(page, "faster"),
+  );
 }
 
 /**
@@ -52,8 +63,11 @@ function speed(page) {
  * @param {Page} page
  */
 function generationInput({ session, stage }) {
-  const input = h("input",
-    { inputmode: "numeric", autocomplete: "off", title: t("generation.hint") });
+  const input = h("input", {
+    inputmode: "numeric",
+    autocomplete: "off",
+    title: t("generation.hint"),
+  });
   const show = () => {
     const text = number(session.generation.value);
     if (document.activeElement !== input) {
@@ -86,13 +100,22 @@ function generationInput({ session, stage }) {
 /** @param {Page} page */
 export function playback(page) {
   const { session } = page;
-  return h("section", { class: "card playback", "aria-label": t("playback") },
+  return h(
+    "section",
+    { class: "card playback", "aria-label": t("playback") },
     transport(page),
     speed(page),
     timeline(session),
-    h("div", { class: "readings" },
+    h(
+      "div",
+      { class: "readings" },
       h("label", { class: "reading" }, h("span", {}, t("generation")), generationInput(page)),
-      h("p", { class: "reading population" },
+      h(
+        "p",
+        { class: "reading population" },
         h("span", {}, t("population")),
-        h("strong", {}, () => number(session.population.value)))));
+        h("strong", {}, () => number(session.population.value)),
+      ),
+    ),
+  );
 }

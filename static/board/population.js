@@ -70,22 +70,29 @@ export function populationCurve(session) {
 
   /** @type {Entry[] | null} */
   let known = null;
-  observe(() => session.entries.value, (entries) => {
-    const changed = known && entries ? firstChange(known, entries) : Infinity;
-    known = entries;
-    if (changed < Infinity) {
-      forgetFrom(changed);
-    }
-  });
+  observe(
+    () => session.entries.value,
+    (entries) => {
+      const changed = known && entries ? firstChange(known, entries) : Infinity;
+      known = entries;
+      if (changed < Infinity) {
+        forgetFrom(changed);
+      }
+    },
+  );
 
-  observe(() => session.present.value, (generation) => {
-    const last = curve.value.at(-1)?.[0] ?? Infinity;
-    if (!session.state.running && generation > last + 1) {
-      forgetFrom(last);
-    } else {
-      const { population } = (!session.inPast.value && session.watch.frame.value) || session.state;
-      curve.value = extended(curve.value, [generation, population]);
-    }
-  });
+  observe(
+    () => session.present.value,
+    (generation) => {
+      const last = curve.value.at(-1)?.[0] ?? Infinity;
+      if (!session.state.running && generation > last + 1) {
+        forgetFrom(last);
+      } else {
+        const { population } =
+          (!session.inPast.value && session.watch.frame.value) || session.state;
+        curve.value = extended(curve.value, [generation, population]);
+      }
+    },
+  );
   return { curve, refine };
 }

@@ -41,7 +41,8 @@ export class Session {
 
     /** Where everyone else is. */
     this.present = computed(() =>
-      (this.inPast.value ? this.state.generation : this.generation.value));
+      this.inPast.value ? this.state.generation : this.generation.value,
+    );
 
     // Changes whenever the board may have, other than by play.
     const version = computed(() => {
@@ -50,8 +51,10 @@ export class Session {
     });
 
     observe(() => version.value, watch.refresh);
-    observe(() => watch.status.value === "live" && [this.revision.value, this.entryLimit.value],
-      (due) => due && this.refreshHistory());
+    observe(
+      () => watch.status.value === "live" && [this.revision.value, this.entryLimit.value],
+      (due) => due && this.refreshHistory(),
+    );
     this.#pollWhileUntold();
   }
 
@@ -93,12 +96,16 @@ export class Session {
   #pollWhileUntold() {
     const working = () => this.#awaited.value > 0 || this.state.work !== null;
     const intervalMs = computed(() =>
-      (working() ? WORK_POLL_MS : this.inPast.value ? PAST_POLL_MS : 0));
+      working() ? WORK_POLL_MS : this.inPast.value ? PAST_POLL_MS : 0,
+    );
     let timer = 0;
-    observe(() => intervalMs.value, (ms) => {
-      clearInterval(timer);
-      timer = ms && setInterval(this.watch.refresh, ms);
-    });
+    observe(
+      () => intervalMs.value,
+      (ms) => {
+        clearInterval(timer);
+        timer = ms && setInterval(this.watch.refresh, ms);
+      },
+    );
   }
 
   refreshHistory = throttle(500, () => this.#readHistory().catch(quietly));
@@ -224,8 +231,9 @@ export class Session {
 
   /** @param {number} generations */
   step(generations) {
-    return this.#move(this.here + generations,
-      () => attempt(() => this.change("POST", "/step", { generations })));
+    return this.#move(this.here + generations, () =>
+      attempt(() => this.change("POST", "/step", { generations })),
+    );
   }
 
   /** Go to the first generation of the history. */

@@ -24,14 +24,19 @@ export function timeline(session) {
   // Sixty frames a second need not lay the page out sixty times.
   const sketch = () => ({ ...curvePaths(curve.value, session.range), range: session.range });
   const drawn = new Signal(sketch());
-  observe(() => [curve.value, session.range], throttle(REDRAW_MS, () => (drawn.value = sketch())));
+  observe(
+    () => [curve.value, session.range],
+    throttle(REDRAW_MS, () => (drawn.value = sketch())),
+  );
 
   /** @type {(generation: number) => number} */
   const share = (generation) => shareOf(generation, drawn.value.range);
   /** @type {(generation: number) => boolean} */
   const inRange = (generation) => share(generation) >= 0 && share(generation) <= 1;
-  const edited = () => (session.entries.value ?? [])
-    .filter(({ status, generation }) => status === "live" && inRange(generation));
+  const edited = () =>
+    (session.entries.value ?? []).filter(
+      ({ status, generation }) => status === "live" && inRange(generation),
+    );
 
   /** @type {Signal<number | null>} How far along it the mouse is. */
   const hover = optional();
@@ -54,27 +59,52 @@ export function timeline(session) {
     onfocus: refine,
     onpointerenter: refine,
     onpointermove: (/** @type {PointerEvent} */ { offsetX }) =>
-      (hover.value = clamp((offsetX - INSET_PIXELS) / (slider.offsetWidth - 2 * INSET_PIXELS), 0, 1)),
+      (hover.value = clamp(
+        (offsetX - INSET_PIXELS) / (slider.offsetWidth - 2 * INSET_PIXELS),
+        0,
+        1,
+      )),
     onpointerleave: () => (hover.value = null),
   });
 
-  return h("div", { class: "timeline", "data-past": () => session.inPast.value },
-    svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": true },
+  return h(
+    "div",
+    { class: "timeline", "data-past": () => session.inPast.value },
+    svg(
+      "svg",
+      { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": true },
       svg("path", { class: "area", d: () => drawn.value.area }),
-      svg("path", { class: "curve", d: () => drawn.value.line })),
-    list(h("div"), edited, (entry) => entry.generation, (entry) =>
-      h("i", { class: "edit", "--at": () => share(entry.value.generation) })),
+      svg("path", { class: "curve", d: () => drawn.value.line }),
+    ),
+    list(
+      h("div"),
+      edited,
+      (entry) => entry.generation,
+      (entry) => h("i", { class: "edit", "--at": () => share(entry.value.generation) }),
+    ),
     h("i", { class: "present", "--at": () => Math.min(share(session.present.value), 1) }),
     h("i", { class: "playhead", "--at": () => clamp(share(session.here), 0, 1) }),
-    h("span", { class: "hint", hidden: () => hover.value === null, "--at": () => hover.value },
-      () => hover.value !== null && t("generation.short", { generation: hovered() })),
+    h(
+      "span",
+      { class: "hint", hidden: () => hover.value === null, "--at": () => hover.value },
+      () => hover.value !== null && t("generation.short", { generation: hovered() }),
+    ),
     slider,
-    list(h("div"), () => session.bookmarks.value.filter(({ generation }) => inRange(generation)),
+    list(
+      h("div"),
+      () => session.bookmarks.value.filter(({ generation }) => inRange(generation)),
       (bookmark) => bookmark.label,
-      (bookmark) => h("span", {
-        class: "flag",
-        title: bookmark.value.label,
-        "--at": () => share(bookmark.value.generation),
-        onclick: () => session.lookAt(bookmark.value.generation),
-      }, icon("bookmark"))));
+      (bookmark) =>
+        h(
+          "span",
+          {
+            class: "flag",
+            title: bookmark.value.label,
+            "--at": () => share(bookmark.value.generation),
+            onclick: () => session.lookAt(bookmark.value.generation),
+          },
+          icon("bookmark"),
+        ),
+    ),
+  );
 }

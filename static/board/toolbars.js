@@ -17,12 +17,16 @@ const RULER_PIXELS = 100;
 /** @param {Page} page */
 export function toolRail(page) {
   const { editor, session } = page;
-  return h("div", { class: "card bar tools", role: "group", "aria-label": t("tools") },
+  return h(
+    "div",
+    { class: "card bar tools", role: "group", "aria-label": t("tools") },
     TOOLS.map((tool) =>
-      commandIcon(page, tool, { "aria-pressed": () => editor.tool.value === tool })),
+      commandIcon(page, tool, { "aria-pressed": () => editor.tool.value === tool }),
+    ),
     h("hr", { hidden: () => !session.may("painter") }),
     commandIcon(page, "undo"),
-    commandIcon(page, "redo"));
+    commandIcon(page, "redo"),
+  );
 }
 
 /** @param {Page} page */
@@ -30,15 +34,25 @@ export function zoomBar(page) {
   const { editor, stage } = page;
   const zoom = computed(() => stage.camera.value.zoom);
   const cells = computed(() => rulerCells(zoom.value, RULER_PIXELS));
-  return h("div", { class: "zoom" },
-    h("div", { class: "bearings" },
-      h("span", { class: "ruler", "--length": () => `${cells.value * zoom.value}px` },
-        () => t("cells", { count: cells.value, cells: shortNumber(cells.value) })),
-      h("span", { hidden: () => !stage.pointer.value }, () => `${editor.aim.x}, ${editor.aim.y}`)),
-    h("div", { class: "card bar", role: "group", "aria-label": t("zoom") },
+  return h(
+    "div",
+    { class: "zoom" },
+    h(
+      "div",
+      { class: "bearings" },
+      h("span", { class: "ruler", "--length": () => `${cells.value * zoom.value}px` }, () =>
+        t("cells", { count: cells.value, cells: shortNumber(cells.value) }),
+      ),
+      h("span", { hidden: () => !stage.pointer.value }, () => `${editor.aim.x}, ${editor.aim.y}`),
+    ),
+    h(
+      "div",
+      { class: "card bar", role: "group", "aria-label": t("zoom") },
       commandIcon(page, "zoomIn", { class: "icon-button roomy-only" }),
       commandIcon(page, "zoomOut", { class: "icon-button roomy-only" }),
-      commandIcon(page, "fit")));
+      commandIcon(page, "fit"),
+    ),
+  );
 }
 
 /**
@@ -62,28 +76,44 @@ export function invitation(page) {
   const busy = () =>
     editor.ghost.value || editor.selection.value || editor.strokes.marks.value.size > 0;
   const hidden = () => !empty.value || busy() || !session.may("painter") || session.inPast.value;
-  return h("div", { class: "card invitation", hidden },
+  return h(
+    "div",
+    { class: "card invitation", hidden },
     h("p", {}, t("invitation")),
-    h("div", { class: "row wrap" },
+    h(
+      "div",
+      { class: "row wrap" },
       button(t("preset.library"), () => (tab.value = "library"), { icon: "library" }),
-      button(t("preset.soup"), () => COMMANDS.newSoup.run(page),
-        { icon: "soup", hidden: () => !session.may("editor") }),
-      button(t("preset.file"), () => COMMANDS.open.run(page),
-        { icon: "upload", class: "button roomy-only" })));
+      button(t("preset.soup"), () => COMMANDS.newSoup.run(page), {
+        icon: "soup",
+        hidden: () => !session.may("editor"),
+      }),
+      button(t("preset.file"), () => COMMANDS.open.run(page), {
+        icon: "upload",
+        class: "button roomy-only",
+      }),
+    ),
+  );
 }
 
 /** @param {Page} page */
 export function ghostBar(page) {
   const { editor } = page;
-  const mode = select(MODES.map((each) => [each, t(`mode.${each}`)]), {
-    "aria-label": t("mode"),
-    onchange: () => (editor.mode.value = MODES[mode.selectedIndex]),
-  });
-  return h("div", { class: "card bar context", hidden: () => !editor.ghost.value },
+  const mode = select(
+    MODES.map((each) => [each, t(`mode.${each}`)]),
+    {
+      "aria-label": t("mode"),
+      onchange: () => (editor.mode.value = MODES[mode.selectedIndex]),
+    },
+  );
+  return h(
+    "div",
+    { class: "card bar context", hidden: () => !editor.ghost.value },
     turnButtons(page),
     mode,
     button(t("ghost.place"), () => editor.place(), { class: "button primary" }),
-    commandIcon(page, "escape"));
+    commandIcon(page, "escape"),
+  );
 }
 
 /** @param {Page} page */
@@ -93,7 +123,9 @@ export function selectionBar(page) {
     const box = editor.selection.value;
     return box && `${number(box.width)} × ${number(box.height)}`;
   };
-  return h("div", { class: "card bar context", hidden: () => !editor.selection.value },
+  return h(
+    "div",
+    { class: "card bar context", hidden: () => !editor.selection.value },
     h("span", { class: "size roomy-only" }, size),
     commandIcon(page, "copy"),
     commandIcon(page, "cut"),
@@ -101,5 +133,6 @@ export function selectionBar(page) {
     commandIcon(page, "soup"),
     turnButtons(page),
     iconButton("lab", t("lab.study"), () => (tab.value = "lab")),
-    commandIcon(page, "escape"));
+    commandIcon(page, "escape"),
+  );
 }

@@ -22,7 +22,8 @@ const FORMS = /** @type {const} */ ([
  * @param {string} summary
  */
 export function parseSummary(summary) {
-  const [, first = summary, more = 0] = /^(?!loaded )(.*) and (\d+) more edits?$/.exec(summary) ?? [];
+  const [, first = summary, more = 0] =
+    /^(?!loaded )(.*) and (\d+) more edits?$/.exec(summary) ?? [];
   const [form, pattern] = FORMS.find(([, each]) => each.test(first)) ?? [];
   return form && pattern ? { form, facts: pattern.exec(first)?.groups ?? {}, more: +more } : null;
 }

@@ -71,8 +71,10 @@ export const messages = {
   "problem.nothing_to_redo": "There is nothing to redo.",
   "problem.busy": "The board is busy with long work. Wait for it, or cancel it.",
   "problem.cancelled": "The work was cancelled.",
-  "problem.bookmark_changed": "The board has changed since that bookmark. Fork from it to see it as it was.",
-  "problem.would_supersede": "Drawing here would replace later changes, which only an editor may do.",
+  "problem.bookmark_changed":
+    "The board has changed since that bookmark. Fork from it to see it as it was.",
+  "problem.would_supersede":
+    "Drawing here would replace later changes, which only an editor may do.",
   "problem.last_owner_key": "A board must keep one owner’s link.",
   "problem.body_too_large": "That is too much to send.",
   "problem.bad_pattern": "This pattern cannot be read.",
@@ -94,7 +96,8 @@ export const messages = {
   "problem.superseded": "This starts a new future. Undo brings the later changes back.",
   "problem.missing_end": "The pattern has no final “!”, so it may have been cut short.",
   "problem.unused_nodes": "Parts of the file are unused, so it may have been cut short.",
-  "problem.history_dropped": "The file’s marks and extra states were dropped, so it may evolve differently.",
+  "problem.history_dropped":
+    "The file’s marks and extra states were dropped, so it may evolve differently.",
   "problem.single_row": "The picture was read as one row.",
   "problem.text_ignored": "The text before the pattern was ignored.",
   "problem.other": "The server refused this.",
@@ -287,7 +290,10 @@ export const messages = {
   "summary.reseeded": "Started a new soup",
   "summary.poured": "Poured a soup",
   "summary.rule": "Changed the rule to {rule}",
-  "summary.more": { one: "{first}, and {count} more edit", other: "{first}, and {count} more edits" },
+  "summary.more": {
+    one: "{first}, and {count} more edit",
+    other: "{first}, and {count} more edits",
+  },
   "history.nobody": "Anonymous",
   "history.undone": "undone",
   "history.superseded": "superseded",

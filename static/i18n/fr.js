@@ -64,7 +64,8 @@ export const messages = {
 
   // The server's errors and warnings, by their codes
   "problem.invalid": "Cette valeur n’est pas valable.",
-  "problem.unauthorized": "Il faut pour cela une clé, ou le jeton d’administration, que vous n’avez pas.",
+  "problem.unauthorized":
+    "Il faut pour cela une clé, ou le jeton d’administration, que vous n’avez pas.",
   "problem.forbidden": "Votre rôle ne le permet pas.",
   "problem.not_found": "Cela n’existe pas, ou plus.",
   "problem.name_taken": "Un autre plateau porte ce nom.",
@@ -72,8 +73,10 @@ export const messages = {
   "problem.nothing_to_redo": "Il n’y a rien à rétablir.",
   "problem.busy": "Le plateau est occupé par un long calcul. Attendez, ou annulez-le.",
   "problem.cancelled": "Le calcul a été annulé.",
-  "problem.bookmark_changed": "Le plateau a changé depuis ce signet. Dupliquez-le depuis le signet pour le revoir tel quel.",
-  "problem.would_supersede": "Dessiner ici remplacerait des modifications ultérieures, ce que seul un éditeur peut faire.",
+  "problem.bookmark_changed":
+    "Le plateau a changé depuis ce signet. Dupliquez-le depuis le signet pour le revoir tel quel.",
+  "problem.would_supersede":
+    "Dessiner ici remplacerait des modifications ultérieures, ce que seul un éditeur peut faire.",
   "problem.last_owner_key": "Un plateau doit garder un lien de propriétaire.",
   "problem.body_too_large": "C’est trop volumineux pour être envoyé.",
   "problem.bad_pattern": "Ce motif est illisible.",
@@ -92,10 +95,12 @@ export const messages = {
   "problem.overloaded": "Le serveur est surchargé. Réessayez plus tard.",
   "problem.shutting_down": "Le serveur s’arrête.",
   "problem.disk_full": "Le disque du serveur est plein.",
-  "problem.superseded": "Un nouvel avenir commence ici. « Annuler » rend les modifications ultérieures.",
+  "problem.superseded":
+    "Un nouvel avenir commence ici. « Annuler » rend les modifications ultérieures.",
   "problem.missing_end": "Le motif n’a pas de « ! » final : il est peut-être tronqué.",
   "problem.unused_nodes": "Des parties du fichier sont inutilisées : il est peut-être tronqué.",
-  "problem.history_dropped": "Les marques et les états en plus ont été ignorés : le motif peut évoluer autrement.",
+  "problem.history_dropped":
+    "Les marques et les états en plus ont été ignorés : le motif peut évoluer autrement.",
   "problem.single_row": "Le dessin a été lu comme une seule ligne.",
   "problem.text_ignored": "Le texte qui précède le motif a été ignoré.",
   "problem.other": "Le serveur a refusé.",
@@ -288,7 +293,10 @@ export const messages = {
   "summary.reseeded": "Nouvelle soupe",
   "summary.poured": "Soupe versée",
   "summary.rule": "Règle changée en {rule}",
-  "summary.more": { one: "{first}, et {count} autre modification", other: "{first}, et {count} autres modifications" },
+  "summary.more": {
+    one: "{first}, et {count} autre modification",
+    other: "{first}, et {count} autres modifications",
+  },
   "history.nobody": "Anonyme",
   "history.undone": "annulé",
   "history.superseded": "remplacé",

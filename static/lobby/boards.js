@@ -28,12 +28,19 @@ export const apiFor = (name) => sessionApi(name, adminToken.value || keyFor(name
 async function fetchSessions(limit, gone) {
   /** @type {{sessions: State[], next: string | null}} */
   const { sessions, next } = await serverApi().get("/sessions", { limit });
-  const unlisted = sessionsWithKeys().slice(-PAGE_BOARDS)
+  const unlisted = sessionsWithKeys()
+    .slice(-PAGE_BOARDS)
     .filter((name) => !gone.has(name) && !sessions.some((state) => state.name === name));
-  const own = await Promise.all(unlisted.map((name) => apiFor(name).get("").catch(() => {
-    gone.add(name);
-    return [];
-  })));
+  const own = await Promise.all(
+    unlisted.map((name) =>
+      apiFor(name)
+        .get("")
+        .catch(() => {
+          gone.add(name);
+          return [];
+        }),
+    ),
+  );
   return { all: [...own.flat(), ...sessions], next };
 }
 
@@ -46,11 +53,16 @@ export function watchSessions() {
   const gone = new Set();
   let limit = PAGE_BOARDS;
 
-  const refresh = throttle(0, () => fetchSessions(limit, gone).then(({ all, next }) => {
-    sessions.value = all.sort((a, b) => Number(b.running) - Number(a.running));
-    more.value = next === null ? null : listMore;
-    reachable.value = true;
-  }, () => (reachable.value = false)));
+  const refresh = throttle(0, () =>
+    fetchSessions(limit, gone).then(
+      ({ all, next }) => {
+        sessions.value = all.sort((a, b) => Number(b.running) - Number(a.running));
+        more.value = next === null ? null : listMore;
+        reachable.value = true;
+      },
+      () => (reachable.value = false),
+    ),
+  );
 
   function listMore() {
     limit += PAGE_BOARDS;
@@ -69,38 +81,80 @@ function thumbnail(state) {
   const image = h("img", { alt: "" });
   const holder = h("div", { class: "thumbnail" }, image);
   const onScreen = new Signal(false);
-  new IntersectionObserver((entries) => (onScreen.value = entries.at(-1)?.isIntersecting ?? false),
-    { rootMargin: "50%" }).observe(holder);
+  new IntersectionObserver(
+    (entries) => (onScreen.value = entries.at(-1)?.isIntersecting ?? false),
+    { rootMargin: "50%" },
+  ).observe(holder);
 
   const query = () => ({ format: "png", size: PICTURE_PIXELS, labels: false, theme: theme.value });
-  const fetchPicture = throttle(0, () => apiFor(state.value.name).file("/board", query())
-    .then((blob) => showBlob(image, blob), quietly));
-  const version = computed(() =>
-    onScreen.value && `${state.value.generation} ${state.value.revision} ${theme.value}`);
-  observe(() => version.value, (wanted) => wanted && fetchPicture());
+  const fetchPicture = throttle(0, () =>
+    apiFor(state.value.name)
+      .file("/board", query())
+      .then((blob) => showBlob(image, blob), quietly),
+  );
+  const version = computed(
+    () => onScreen.value && `${state.value.generation} ${state.value.revision} ${theme.value}`,
+  );
+  observe(
+    () => version.value,
+    (wanted) => wanted && fetchPicture(),
+  );
   return holder;
 }
 
 /** @param {Readonly<Signal<State>>} state */
 function boardCard(state) {
-  return h("li", {}, h("a", { class: "card board-card", href: boardUrl(state.value.name) },
-    thumbnail(state),
-    h("div", { class: "caption" },
-      h("div", { class: "row" },
-        h("h3", { class: "grow" }, () => state.value.title || state.value.name),
-        h("span", { class: "badge", hidden: () => !state.value.running }, t("lobby.playing"))),
-      h("div", { class: "row" },
-        h("small", { class: "grow" }, () => [
-          t("generation.short", { generation: shortNumber(state.value.generation) }),
-          t("cells", { count: state.value.population, cells: shortNumber(state.value.population) }),
-        ].join(" · ")),
-        h("small", { class: "watchers", title: () => t("viewers", { count: state.value.viewers }) },
-          icon("people"), h("span", {}, () => number(state.value.viewers)))))));
+  return h(
+    "li",
+    {},
+    h(
+      "a",
+      { class: "card board-card", href: boardUrl(state.value.name) },
+      thumbnail(state),
+      h(
+        "div",
+        { class: "caption" },
+        h(
+          "div",
+          { class: "row" },
+          h("h3", { class: "grow" }, () => state.value.title || state.value.name),
+          h("span", { class: "badge", hidden: () => !state.value.running }, t("lobby.playing")),
+        ),
+        h(
+          "div",
+          { class: "row" },
+          h("small", { class: "grow" }, () =>
+            [
+              t("generation.short", { generation: shortNumber(state.value.generation) }),
+              t("cells", {
+                count: state.value.population,
+                cells: shortNumber(state.value.population),
+              }),
+            ].join(" · "),
+          ),
+          h(
+            "small",
+            { class: "watchers", title: () => t("viewers", { count: state.value.viewers }) },
+            icon("people"),
+            h("span", {}, () => number(state.value.viewers)),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 /** @param {Signal<State[] | null>} sessions */
 export function boardList(sessions) {
-  return h("div", {},
+  return h(
+    "div",
+    {},
     h("p", { class: "muted", hidden: () => sessions.value?.length !== 0 }, t("lobby.none")),
-    list(h("ul", { class: "boards" }), () => sessions.value ?? [], ({ name }) => name, boardCard));
+    list(
+      h("ul", { class: "boards" }),
+      () => sessions.value ?? [],
+      ({ name }) => name,
+      boardCard,
+    ),
+  );
 }

@@ -34,9 +34,17 @@ const drawn = (apgcode) => () => shapePicture(shapeOfApgcode(apgcode));
 
 function libraryChoice() {
   const choice = select([["gosper-glider-gun", nameOf({ name: "Gosper glider gun" })]]);
-  serverApi().get("/patterns", { limit: 60 }).then(({ patterns }) => choice.append(...patterns
-    .filter((/** @type {Pattern} */ { id }) => id !== choice.value)
-    .map((/** @type {Pattern} */ pattern) => new Option(nameOf(pattern), pattern.id))), quietly);
+  serverApi()
+    .get("/patterns", { limit: 60 })
+    .then(
+      ({ patterns }) =>
+        choice.append(
+          ...patterns
+            .filter((/** @type {Pattern} */ { id }) => id !== choice.value)
+            .map((/** @type {Pattern} */ pattern) => new Option(nameOf(pattern), pattern.id)),
+        ),
+      quietly,
+    );
   return {
     fields: field(t("create.pattern"), choice),
     settings: () => ({
@@ -100,18 +108,37 @@ export function openCreate(preset, dropped) {
   const { fields, settings, file } = PRESETS[preset].begin(dropped);
   const title = h("input", { placeholder: t("optional") });
   const address = addressFields("editor");
-  const submit = () => create(
-    { ...settings?.(), ...(title.value && { title: title.value }), ...address.values() }, file?.());
+  const submit = () =>
+    create(
+      { ...settings?.(), ...(title.value && { title: title.value }), ...address.values() },
+      file?.(),
+    );
 
-  openForm({ title: t(`preset.${preset}`), action: t("create"), submit },
-    fields, field(t("settings.title"), title), address.fields);
+  openForm(
+    { title: t(`preset.${preset}`), action: t("create"), submit },
+    fields,
+    field(t("settings.title"), title),
+    address.fields,
+  );
 }
 
 export function presetList() {
   const names = /** @type {PresetName[]} */ (Object.keys(PRESETS));
-  return h("ul", { class: "presets" }, names.map((name) => h("li", {},
-    h("button", { class: "card preset", "data-preset": name, onclick: () => openCreate(name) },
-      h("span", { class: "swatch" }, PRESETS[name].picture()),
-      h("strong", {}, t(`preset.${name}`)),
-      h("small", {}, t(`preset.${name}.hint`))))));
+  return h(
+    "ul",
+    { class: "presets" },
+    names.map((name) =>
+      h(
+        "li",
+        {},
+        h(
+          "button",
+          { class: "card preset", "data-preset": name, onclick: () => openCreate(name) },
+          h("span", { class: "swatch" }, PRESETS[name].picture()),
+          h("strong", {}, t(`preset.${name}`)),
+          h("small", {}, t(`preset.${name}.hint`)),
+        ),
+      ),
+    ),
+  );
 }

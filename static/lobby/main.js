@@ -21,48 +21,83 @@ function openAdmin() {
     await new Api("", token.value.trim() || null).get("/sessions", { limit: 1 });
     adminToken.value = token.value.trim();
   }
-  openForm({ title: t("admin"), action: t("save"), submit },
-    field(t("admin"), token, t("admin.hint")));
+  openForm(
+    { title: t("admin"), action: t("save"), submit },
+    field(t("admin"), token, t("admin.hint")),
+  );
 }
 
 const { sessions, more, reachable, refresh } = watchSessions();
 observe(() => adminToken.value, refresh);
 
 const about = new Signal({ version: "", create: "anyone" });
-serverApi().get("/").then((reply) => (about.value = reply), quietly);
+serverApi()
+  .get("/")
+  .then((reply) => (about.value = reply), quietly);
 const mayCreate = () => about.value.create === "anyone" || adminToken.value !== "";
 
 const live = showcase(sessions);
 acceptDrops((file) => openCreate("file", file));
 
 document.body.append(
-  h("header", { class: "masthead" },
+  h(
+    "header",
+    { class: "masthead" },
     h("p", { class: "brand" }, logo(""), "lifed"),
-    menu(iconButton("settings", t("menu.view"), null),
+    menu(
+      iconButton("settings", t("menu.view"), null),
       h("div", { class: "stack padded" }, appearanceFields()),
       h("hr"),
-      button(t("admin"), openAdmin, { icon: "key", class: "item" }))),
-  h("main", {},
-    h("section", { class: "hero" },
-      h("div", { class: "pitch" },
+      button(t("admin"), openAdmin, { icon: "key", class: "item" }),
+    ),
+  ),
+  h(
+    "main",
+    {},
+    h(
+      "section",
+      { class: "hero" },
+      h(
+        "div",
+        { class: "pitch" },
         h("h1", {}, t("lobby.headline")),
         h("p", {}, t("lobby.pitch")),
-        h("div", { class: "row wrap" },
+        h(
+          "div",
+          { class: "row wrap" },
           live.link,
-          button(t("lobby.new"), () => openCreate("empty"),
-            { icon: "plus", hidden: () => !mayCreate() }))),
-      live.element),
-    h("section", {},
+          button(t("lobby.new"), () => openCreate("empty"), {
+            icon: "plus",
+            hidden: () => !mayCreate(),
+          }),
+        ),
+      ),
+      live.element,
+    ),
+    h(
+      "section",
+      {},
       h("h2", {}, t("lobby.start")),
-      h("div", {}, () => (mayCreate()
-        ? presetList()
-        : h("p", { class: "row muted" },
-          t("admin.only"), button(t("admin"), openAdmin, { icon: "key" }))))),
-    h("section", {},
+      h("div", {}, () =>
+        mayCreate()
+          ? presetList()
+          : h(
+              "p",
+              { class: "row muted" },
+              t("admin.only"),
+              button(t("admin"), openAdmin, { icon: "key" }),
+            ),
+      ),
+    ),
+    h(
+      "section",
+      {},
       h("h2", {}, t("lobby.boards")),
       h("p", { class: "problem", role: "status" }, () => !reachable.value && t("status.offline")),
       boardList(sessions),
-      button(t("more"), () => more.value?.(), { hidden: () => !more.value }))),
+      button(t("more"), () => more.value?.(), { hidden: () => !more.value }),
+    ),
+  ),
   h("footer", {}, () => `lifed ${about.value.version}`),
   toasts,
 );

@@ -20,11 +20,19 @@ function play(element, state) {
   const area = h("div", { class: "area" });
   const generation = computed(() => (watch.frame.value ?? state).generation);
   element.append(
-    h("a", { class: "screen", href: boardUrl(state.name), "aria-label": state.title || state.name },
-      canvas, area),
-    h("figcaption", {},
+    h(
+      "a",
+      { class: "screen", href: boardUrl(state.name), "aria-label": state.title || state.name },
+      canvas,
+      area,
+    ),
+    h(
+      "figcaption",
+      {},
       familyLegend(),
-      h("small", {}, () => t("generation.short", { generation: generation.value }))));
+      h("small", {}, () => t("generation.short", { generation: generation.value })),
+    ),
+  );
   const stage = new Stage(canvas, area, watch);
   stage.showsEdges = false;
   stage.fit(kioskBox(state));
@@ -37,14 +45,17 @@ export function showcase(sessions) {
   const element = h("figure", { class: "card showcase", hidden });
   const link = h("a", { class: "button primary", hidden: true }, icon("play"), t("lobby.watch"));
 
-  observe(() => sessions.value, (states) => {
-    const playing = states?.filter((state) => state.running) ?? [];
-    const chosen = playing.find((state) => state.name === "demo") ?? playing[0];
-    if (chosen && !started.value) {
-      started.value = true;
-      fill(link, { hidden: false, href: boardUrl(chosen.name) });
-      detached(() => play(element, chosen));
-    }
-  });
+  observe(
+    () => sessions.value,
+    (states) => {
+      const playing = states?.filter((state) => state.running) ?? [];
+      const chosen = playing.find((state) => state.name === "demo") ?? playing[0];
+      if (chosen && !started.value) {
+        started.value = true;
+        fill(link, { hidden: false, href: boardUrl(chosen.name) });
+        detached(() => play(element, chosen));
+      }
+    },
+  );
   return { element, link };
 }

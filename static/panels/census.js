@@ -31,8 +31,10 @@ async function find({ session, stage, editor }, object, previous) {
   const query = object.apgcode ? { apgcode: object.apgcode } : { kind: object.kind };
   const reply = await attempt(() => session.survey("/structures", query, visible));
   /** @type {Structure[]} */
-  const all = reply?.structures.filter((/** @type {Structure} */ each) =>
-    objectKey(each) === objectKey(object)) ?? [];
+  const all =
+    reply?.structures.filter(
+      (/** @type {Structure} */ each) => objectKey(each) === objectKey(object),
+    ) ?? [];
   /** @type {(structure: Structure) => number} */
   const remoteness = (structure) => distance(centreOf(structure), centre);
   const [found] = previous
@@ -51,41 +53,65 @@ function objectCard(page, structure) {
   const rule = page.session.state.rule.split(":")[0].toLowerCase().replace("/", "");
   const href = `https://catagolue.hatsya.com/object/${apgcode}/${encodeURIComponent(rule)}`;
 
-  return h("div", { class: "object-card stack" },
-    h("div", { class: "row" },
+  return h(
+    "div",
+    { class: "object-card stack" },
+    h(
+      "div",
+      { class: "row" },
       objectPicture(structure),
-      h("div", { class: "grow" },
+      h(
+        "div",
+        { class: "grow" },
         h("h2", {}, structure.name ? nameOf(structure) : t("census.unnamed")),
-        h("p", { class: "muted" }, t(`kind.${kind}`))),
-      iconButton("close", t("close"), () => (page.editor.picked.value = null))),
+        h("p", { class: "muted" }, t(`kind.${kind}`)),
+      ),
+      iconButton("close", t("close"), () => (page.editor.picked.value = null)),
+    ),
     facts([
       [t("fact.period"), period > 1 && number(period)],
       [t("fact.speed"), ship && `${ship.speed} ${t(`heading.${ship.heading}`)}`],
       [t("fact.cells"), number(population)],
       ["apgcode", apgcode && h("code", {}, apgcode)],
     ]),
-    h("div", { class: "row wrap" },
+    h(
+      "div",
+      { class: "row wrap" },
       button(t("census.next"), () => find(page, structure, structure)),
       ship && button(t("census.follow"), () => page.stage.follow(structure), { icon: "follow" }),
-      apgcode && h("a", { class: "button", href, target: "_blank", rel: "noreferrer" },
-        "Catagolue", icon("external"))));
+      apgcode &&
+        h(
+          "a",
+          { class: "button", href, target: "_blank", rel: "noreferrer" },
+          "Catagolue",
+          icon("external"),
+        ),
+    ),
+  );
 }
 
 /** @type {(page: Page, tally: Readonly<Signal<Tally>>, most: () => number) => HTMLElement} */
 function tallyRow(page, tally, most) {
   const object = tally.value;
   const picked = () => page.stage.highlight.value === objectKey(object);
-  return h("li", {}, h("button", {
-    type: "button",
-    class: "tally",
-    "aria-pressed": picked,
-    "--colour": () => css(objectColour(object, theme.value)),
-    "--share": () => tally.value.count / most(),
-    onclick: () => (picked() ? (page.editor.picked.value = null) : find(page, object)),
-  },
-  objectPicture(object),
-  h("span", { class: "tally-name" }, nameOf(object)),
-  h("strong", {}, () => number(tally.value.count))));
+  return h(
+    "li",
+    {},
+    h(
+      "button",
+      {
+        type: "button",
+        class: "tally",
+        "aria-pressed": picked,
+        "--colour": () => css(objectColour(object, theme.value)),
+        "--share": () => tally.value.count / most(),
+        onclick: () => (picked() ? (page.editor.picked.value = null) : find(page, object)),
+      },
+      objectPicture(object),
+      h("span", { class: "tally-name" }, nameOf(object)),
+      h("strong", {}, () => number(tally.value.count)),
+    ),
+  );
 }
 
 /** @type {import("./panel.js").Panel} */
@@ -94,20 +120,27 @@ export function censusPanel(page, open) {
   /** @type {Signal<(Census & {whole: boolean}) | null>} */
   const census = optional();
   const tooLarge = new Signal(false);
-  const count = throttle(REST_MS, async () => {
-    try {
-      census.value = await session.survey("/census", {}, stage.camera.value.visible);
-      tooLarge.value = false;
-    } catch (error) {
-      if (statusOf(error) === 422) {
-        census.value = null;
-        tooLarge.value = true;
+  const count = throttle(
+    REST_MS,
+    async () => {
+      try {
+        census.value = await session.survey("/census", {}, stage.camera.value.visible);
+        tooLarge.value = false;
+      } catch (error) {
+        if (statusOf(error) === 422) {
+          census.value = null;
+          tooLarge.value = true;
+        }
+        quietly(error);
       }
-      quietly(error);
-    }
-  }, REST_FACTOR);
+    },
+    REST_FACTOR,
+  );
   const watched = () => open.value && pageVisible.value;
-  observe(() => watched() && session.watch.frame.value, (due) => due && count());
+  observe(
+    () => watched() && session.watch.frame.value,
+    (due) => due && count(),
+  );
 
   const objects = () => census.value?.objects ?? [];
   const most = computed(() => objects().reduce((max, tally) => Math.max(max, tally.count), 1));
@@ -116,30 +149,64 @@ export function censusPanel(page, open) {
     const { population = 0, unlabelled = 0 } = census.value ?? {};
     return population && 1 - unlabelled / population;
   };
-  const summary = () => (census.value?.population === 0
-    ? t("census.empty")
-    : t("census.named", { percent: Math.floor(100 * named()) }));
+  const summary = () =>
+    census.value?.population === 0
+      ? t("census.empty")
+      : t("census.named", { percent: Math.floor(100 * named()) });
 
   /** @param {(typeof KINDS)[number]} kind */
   function family(kind) {
-    const rows = () => objects().filter((tally) => tally.kind === kind).slice(0, MAX_ROWS);
-    return h("div", { class: "family", hidden: () => rows().length === 0 },
-      section(t(`kinds.${kind}`),
-        list(h("ul"), rows, objectKey, (tally) => tallyRow(page, tally, () => most.value))));
+    const rows = () =>
+      objects()
+        .filter((tally) => tally.kind === kind)
+        .slice(0, MAX_ROWS);
+    return h(
+      "div",
+      { class: "family", hidden: () => rows().length === 0 },
+      section(
+        t(`kinds.${kind}`),
+        list(h("ul"), rows, objectKey, (tally) => tallyRow(page, tally, () => most.value)),
+      ),
+    );
   }
 
   const groups = () => census.value?.constellations ?? [];
-  return h("div", { class: "census stack loose" },
+  return h(
+    "div",
+    { class: "census stack loose" },
     h("p", { class: "muted", hidden: () => !tooLarge.value }, t("census.tooLarge")),
-    h("div", { class: "census-summary", hidden: () => !census.value },
+    h(
+      "div",
+      { class: "census-summary", hidden: () => !census.value },
       h("h2", {}, () => t("census.total", { count: total() })),
       h("p", { class: "muted" }, summary),
       h("div", { class: "meter", "--share": named, hidden: () => !census.value?.population }),
-      h("small", { hidden: () => census.value?.whole }, t("census.partial"))),
+      h("small", { hidden: () => census.value?.whole }, t("census.partial")),
+    ),
     KINDS.map(family),
-    h("div", { hidden: () => groups().length === 0 }, section(t("census.constellations"),
-      list(h("ul", { class: "chips" }), groups, (group) => group.name, (group) =>
-        h("li", {}, nameOf(group.value), h("strong", {}, () => number(group.value.count)))))),
-    h("div", { class: "picked", hidden: () => !editor.picked.value },
-      () => editor.picked.value && objectCard(page, editor.picked.value)));
+    h(
+      "div",
+      { hidden: () => groups().length === 0 },
+      section(
+        t("census.constellations"),
+        list(
+          h("ul", { class: "chips" }),
+          groups,
+          (group) => group.name,
+          (group) =>
+            h(
+              "li",
+              {},
+              nameOf(group.value),
+              h("strong", {}, () => number(group.value.count)),
+            ),
+        ),
+      ),
+    ),
+    h(
+      "div",
+      { class: "picked", hidden: () => !editor.picked.value },
+      () => editor.picked.value && objectCard(page, editor.picked.value),
+    ),
+  );
 }

@@ -30,34 +30,48 @@ const colourOf = (name) => (name ? css(personColour(name)) : "dimgrey");
 
 /** @type {(name: string) => HTMLElement} */
 export const avatar = (name) =>
-  h("span", { class: "avatar", "aria-hidden": true, "--colour": colourOf(name) },
-    [...name][0]?.toUpperCase() ?? "?");
+  h(
+    "span",
+    { class: "avatar", "aria-hidden": true, "--colour": colourOf(name) },
+    [...name][0]?.toUpperCase() ?? "?",
+  );
 
 /** @type {(session: Session, method: string, label: string, body?: object) => Promise<unknown>} */
 const changeBookmark = (session, method, label, body) =>
-  attempt(() => session.api.send(method, `/bookmarks/${encodeURIComponent(label)}`, body))
-    .finally(session.refreshHistory);
+  attempt(() => session.api.send(method, `/bookmarks/${encodeURIComponent(label)}`, body)).finally(
+    session.refreshHistory,
+  );
 
 /** @type {(session: Session, bookmark: Bookmark) => HTMLElement} */
 function bookmarkRow(session, { label, generation }) {
   const go = () =>
-    (session.may("editor") ? session.seek({ bookmark: label }) : session.lookAt(generation));
+    session.may("editor") ? session.seek({ bookmark: label }) : session.lookAt(generation);
   const fork = () => attempt(() => session.fork({ bookmark: label }));
   const remove = () => changeBookmark(session, "DELETE", label);
-  return h("li", { class: "row" },
-    h("button", { type: "button", class: "item grow", onclick: go },
+  return h(
+    "li",
+    { class: "row" },
+    h(
+      "button",
+      { type: "button", class: "item grow", onclick: go },
       icon("bookmark"),
       h("span", { class: "grow" }, label),
-      h("small", {}, t("generation.short", { generation }))),
+      h("small", {}, t("generation.short", { generation })),
+    ),
     iconButton("fork", t("bookmark.fork", { label }), fork),
-    iconButton("trash", t("bookmark.delete", { label }), remove,
-      { hidden: () => !session.may("editor") }));
+    iconButton("trash", t("bookmark.delete", { label }), remove, {
+      hidden: () => !session.may("editor"),
+    }),
+  );
 }
 
 /** @param {Session} session */
 function bookmarks(session) {
-  const label = h("input",
-    { required: true, placeholder: t("bookmark.label"), "aria-label": t("bookmark.label") });
+  const label = h("input", {
+    required: true,
+    placeholder: t("bookmark.label"),
+    "aria-label": t("bookmark.label"),
+  });
 
   async function add() {
     if (await changeBookmark(session, "PUT", label.value, { generation: session.here })) {
@@ -65,12 +79,24 @@ function bookmarks(session) {
     }
   }
 
-  return h("div", { hidden: () => !session.may("editor") && session.bookmarks.value.length === 0 },
-    section(t("bookmarks"),
-      list(h("ul"), () => session.bookmarks.value, JSON.stringify,
-        (row) => bookmarkRow(session, row.value)),
-      h("div", { hidden: () => !session.may("editor") },
-        form(add, h("div", { class: "row" }, label, button(t("add"), null))))));
+  return h(
+    "div",
+    { hidden: () => !session.may("editor") && session.bookmarks.value.length === 0 },
+    section(
+      t("bookmarks"),
+      list(
+        h("ul"),
+        () => session.bookmarks.value,
+        JSON.stringify,
+        (row) => bookmarkRow(session, row.value),
+      ),
+      h(
+        "div",
+        { hidden: () => !session.may("editor") },
+        form(add, h("div", { class: "row" }, label, button(t("add"), null))),
+      ),
+    ),
+  );
 }
 
 /**
@@ -81,21 +107,35 @@ function authors(session) {
   function rows() {
     const entries = session.entries.value ?? [];
     const load = entries.find((entry) => entry.status === "live" && isLoad(entry));
-    const theirs = entries.filter((entry) =>
-      entry.author && entry.revision > (load?.revision ?? 0) && !isLoad(entry));
-    const standing = new Set(theirs.flatMap((entry) =>
-      (entry.status === "undone" ? [] : entry.author)));
-    return [...new Set(theirs.map((entry) => entry.author ?? ""))].map((name) =>
-      /** @type {const} */ ([name, standing.has(name) ? "undo" : "redo"]));
+    const theirs = entries.filter(
+      (entry) => entry.author && entry.revision > (load?.revision ?? 0) && !isLoad(entry),
+    );
+    const standing = new Set(
+      theirs.flatMap((entry) => (entry.status === "undone" ? [] : entry.author)),
+    );
+    return [...new Set(theirs.map((entry) => entry.author ?? ""))].map(
+      (name) => /** @type {const} */ ([name, standing.has(name) ? "undo" : "redo"]),
+    );
   }
-  return h("div", { hidden: () => !session.may("editor") || rows().length === 0 },
-    section(t("history.authors"),
+  return h(
+    "div",
+    { hidden: () => !session.may("editor") || rows().length === 0 },
+    section(
+      t("history.authors"),
       list(h("ul", { class: "stack tight" }), rows, String, ({ value: [name, verb] }) =>
-        h("li", { class: "row" },
+        h(
+          "li",
+          { class: "row" },
           avatar(name),
           h("span", { class: "grow" }, name),
-          button(t(`history.${verb}All`), () => session.revise(verb, { author: name }),
-            { class: "button small", "aria-label": t(`history.${verb}Author`, { name }) })))));
+          button(t(`history.${verb}All`), () => session.revise(verb, { author: name }), {
+            class: "button small",
+            "aria-label": t(`history.${verb}Author`, { name }),
+          }),
+        ),
+      ),
+    ),
+  );
 }
 
 /** @type {(session: Session, entry: Entry) => HTMLElement} */
@@ -108,26 +148,42 @@ function entryRow(session, { revision, generation, time, author: name, summary, 
     status === "live" ? when(new Date(time)) : t(`history.${status}`),
   ];
   const deed = describeEntry(summary);
-  return h("li", { class: `row entry ${status}` },
+  return h(
+    "li",
+    { class: `row entry ${status}` },
     avatar(name ?? ""),
     h("div", { class: "grow" }, h("p", {}, deed), h("small", {}, details.join(" · "))),
-    iconButton(verb, `${t(`command.${verb}`)}: ${deed}`,
-      () => session.revise(verb, { revision }),
-      { hidden: () => !allowed() }));
+    iconButton(verb, `${t(`command.${verb}`)}: ${deed}`, () => session.revise(verb, { revision }), {
+      hidden: () => !allowed(),
+    }),
+  );
 }
 
 /** @type {import("./panel.js").Panel} */
 export function historyPanel({ session }, open) {
   const { entryLimit } = session;
   observe(() => open.value, session.refreshHistory);
-  return h("div", { class: "stack loose" },
+  return h(
+    "div",
+    { class: "stack loose" },
     bookmarks(session),
     authors(session),
-    section(t("history.changes"),
-      h("p", { class: "muted", hidden: () => session.entries.value?.length !== 0 },
-        t("history.none")),
-      list(h("ol", { class: "stack" }), () => session.entries.value ?? [],
-        ({ revision, status }) => `${revision} ${status}`, (row) => entryRow(session, row.value)),
-      button(t("more"), () => (entryLimit.value = Math.min(4 * entryLimit.value, MAX_ENTRIES)),
-        { hidden: () => session.entries.value?.length !== entryLimit.value })));
+    section(
+      t("history.changes"),
+      h(
+        "p",
+        { class: "muted", hidden: () => session.entries.value?.length !== 0 },
+        t("history.none"),
+      ),
+      list(
+        h("ol", { class: "stack" }),
+        () => session.entries.value ?? [],
+        ({ revision, status }) => `${revision} ${status}`,
+        (row) => entryRow(session, row.value),
+      ),
+      button(t("more"), () => (entryLimit.value = Math.min(4 * entryLimit.value, MAX_ENTRIES)), {
+        hidden: () => session.entries.value?.length !== entryLimit.value,
+      }),
+    ),
+  );
 }

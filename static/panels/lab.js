@@ -39,17 +39,24 @@ function experiment(action, run, ...fields) {
 
   async function submit() {
     const stop = new AbortController();
-    result.value = h("div", { class: "row" },
+    result.value = h(
+      "div",
+      { class: "row" },
       h("progress", { class: "grow", "aria-label": t("work") }),
-      button(t("cancel"), () => stop.abort(), { class: "button small" }));
+      button(t("cancel"), () => stop.abort(), { class: "button small" }),
+    );
     result.value = await run(stop.signal).catch((error) =>
-      (stop.signal.aborted ? null : h("p", { class: "problem" }, explain(error))));
+      stop.signal.aborted ? null : h("p", { class: "problem" }, explain(error)),
+    );
     output.scrollIntoView({ block: "nearest" });
   }
 
-  return h("div", { class: "stack loose" },
+  return h(
+    "div",
+    { class: "stack loose" },
     form(submit, ...fields, button(action, null, { class: "button primary" })),
-    output);
+    output,
+  );
 }
 
 /** @type {(path: string, options: import("../net/api.js").Options) => Promise<any>} */
@@ -57,8 +64,14 @@ const askLab = async (path, options) =>
   (await serverApi().request("POST", `/lab/${path}`, options)).reply;
 
 /** @type {(objects: Tally[]) => HTMLElement} */
-const objectChips = (objects) => h("ul", { class: "chips" }, objects.map((tally) =>
-  h("li", {}, objectPicture(tally), nameOf(tally), h("strong", {}, number(tally.count)))));
+const objectChips = (objects) =>
+  h(
+    "ul",
+    { class: "chips" },
+    objects.map((tally) =>
+      h("li", {}, objectPicture(tally), nameOf(tally), h("strong", {}, number(tally.count))),
+    ),
+  );
 
 /** @type {(fate: Fate) => string} */
 const verdict = ({ fate, lifespan }) => t(`fate.${fate}`, { count: lifespan ?? 0 });
@@ -68,7 +81,9 @@ function fateCard(fate) {
   const { name, population, period, dx, dy, growth, objects } = fate;
   const cycle = growth?.period ?? period ?? 1;
   const ship = period && (dx || dy) ? shipSpeed({ period, dx: dx ?? 0, dy: dy ?? 0 }) : null;
-  return h("div", { class: "object-card stack" },
+  return h(
+    "div",
+    { class: "object-card stack" },
     h("h2", {}, verdict(fate)),
     facts([
       [t("fact.name"), name && nameOf({ name })],
@@ -77,7 +92,8 @@ function fateCard(fate) {
       [t("fact.speed"), ship && `${ship.speed} ${t(`heading.${ship.heading}`)}`],
       [t("fact.growth"), growth && t(`growth.${growth.order}`)],
     ]),
-    objects?.length ? objectChips(objects) : null);
+    objects?.length ? objectChips(objects) : null,
+  );
 }
 
 /**
@@ -85,17 +101,23 @@ function fateCard(fate) {
  * @type {(page: Page, name: "fate" | "time") => HTMLElement}
  */
 const scope = ({ editor }, name) =>
-  h("p", { class: "muted" },
-    () => t(`lab.${name}${editor.selection.value ? "Selection" : "Board"}`));
+  h("p", { class: "muted" }, () =>
+    t(`lab.${name}${editor.selection.value ? "Selection" : "Board"}`),
+  );
 
 /** @param {Page} page */
 function fateExperiment(page) {
   const limit = numberInput(100_000, { min: 1 });
-  return experiment(t("lab.runFate"), async (signal) => {
-    const body = await page.editor.selectedText();
-    const query = { limit: limit.value, rule: withoutGrid(page.session.state.rule) };
-    return fateCard(await askLab("fate", { body, query, signal }));
-  }, scope(page, "fate"), field(t("lab.limit"), limit));
+  return experiment(
+    t("lab.runFate"),
+    async (signal) => {
+      const body = await page.editor.selectedText();
+      const query = { limit: limit.value, rule: withoutGrid(page.session.state.rule) };
+      return fateCard(await askLab("fate", { body, query, signal }));
+    },
+    scope(page, "fate"),
+    field(t("lab.limit"), limit),
+  );
 }
 
 /** @param {Page} page */
@@ -103,23 +125,42 @@ function collisionExperiment({ session, editor }) {
   const [a, b] = [0, 1].map(() => h("input", { value: "glider", list: "targets", required: true }));
 
   /** @param {Fate & {rle: string}} collision */
-  const row = (collision) => h("li", { class: "row collision" },
-    h("span", { class: "swatch" }, shapePicture(shapeOfRle(collision.rle))),
-    h("div", { class: "grow stack tight" },
-      h("p", {}, verdict(collision)),
-      collision.objects?.length ? objectChips(collision.objects) : null),
-    button(t("lab.try"), () => session.mayEdit() && attempt(() => editor.holdText(collision.rle)),
-      { class: "button small", hidden: !session.may("painter") }));
+  const row = (collision) =>
+    h(
+      "li",
+      { class: "row collision" },
+      h("span", { class: "swatch" }, shapePicture(shapeOfRle(collision.rle))),
+      h(
+        "div",
+        { class: "grow stack tight" },
+        h("p", {}, verdict(collision)),
+        collision.objects?.length ? objectChips(collision.objects) : null,
+      ),
+      button(
+        t("lab.try"),
+        () => session.mayEdit() && attempt(() => editor.holdText(collision.rle)),
+        { class: "button small", hidden: !session.may("painter") },
+      ),
+    );
 
-  return experiment(t("lab.runCollisions"), async (signal) => {
-    const body = { a: a.value, b: b.value, rule: withoutGrid(session.state.rule) };
-    const { collisions } = await askLab("collisions", { body, signal });
-    return [h("h2", { class: "eyebrow" }, t("lab.found", { count: collisions.length })),
-      h("ol", {}, collisions.map(row))];
-  },
-  h("p", { class: "muted" }, t("lab.collisionsHint")),
-  h("div", { class: "columns" }, field(t("lab.first"), a), field(t("lab.second"), b)),
-  h("datalist", { id: "targets" }, TARGETS.map((value) => h("option", { value }))));
+  return experiment(
+    t("lab.runCollisions"),
+    async (signal) => {
+      const body = { a: a.value, b: b.value, rule: withoutGrid(session.state.rule) };
+      const { collisions } = await askLab("collisions", { body, signal });
+      return [
+        h("h2", { class: "eyebrow" }, t("lab.found", { count: collisions.length })),
+        h("ol", {}, collisions.map(row)),
+      ];
+    },
+    h("p", { class: "muted" }, t("lab.collisionsHint")),
+    h("div", { class: "columns" }, field(t("lab.first"), a), field(t("lab.second"), b)),
+    h(
+      "datalist",
+      { id: "targets" },
+      TARGETS.map((value) => h("option", { value })),
+    ),
+  );
 }
 
 /** @param {Page} page */
@@ -132,35 +173,54 @@ function chronogramExperiment(page) {
   const styles = /** @type {(keyof typeof STYLES)[]} */ (Object.keys(STYLES));
   const style = select(styles.map((each) => [each, t(`style.${each}`)]));
 
-  return experiment(t("lab.runChronogram"), async (signal) => {
-    const span = { from: from.value, to: to.value, every: every.value || null };
-    const look = { ...STYLES[styles[style.selectedIndex]], theme: theme.value };
-    const query = { ...span, ...look, ...editor.selection.value };
-    const format = look.style === "animation" ? "gif" : "png";
-    const { content } =
-      await session.api.request("GET", "/chronogram", { query: { ...query, format }, signal });
+  return experiment(
+    t("lab.runChronogram"),
+    async (signal) => {
+      const span = { from: from.value, to: to.value, every: every.value || null };
+      const look = { ...STYLES[styles[style.selectedIndex]], theme: theme.value };
+      const query = { ...span, ...look, ...editor.selection.value };
+      const format = look.style === "animation" ? "gif" : "png";
+      const { content } = await session.api.request("GET", "/chronogram", {
+        query: { ...query, format },
+        signal,
+      });
 
-    const title = t("lab.chronogram");
-    const picture = () => showBlob(h("img", { class: "chronogram", alt: title }), content);
-    const enlarge = () => openDialog(title, picture());
-    const { name } = session.state;
-    const saveDrawing = () => attempt(async () =>
-      saveFile(await session.api.file("/chronogram", { ...query, format: "svg" }), `${name}.svg`));
-    // Until it is decoded, it has no height to scroll to.
-    const small = picture();
-    await Promise.allSettled([small.decode()]);
-    return [
-      h("button", { type: "button", class: "enlarge", onclick: enlarge }, small),
-      h("div", { class: "columns" },
-        button(format.toUpperCase(), () => saveFile(content, `${name}.${format}`),
-          { icon: "download" }),
-        format === "png" && button("SVG", saveDrawing, { icon: "download" })),
-    ];
-  },
-  scope(page, "time"),
-  h("div", { class: "columns" },
-    field(t("lab.from"), from), field(t("lab.to"), to), field(t("lab.every"), every)),
-  field(t("lab.style"), style));
+      const title = t("lab.chronogram");
+      const picture = () => showBlob(h("img", { class: "chronogram", alt: title }), content);
+      const enlarge = () => openDialog(title, picture());
+      const { name } = session.state;
+      const saveDrawing = () =>
+        attempt(async () =>
+          saveFile(
+            await session.api.file("/chronogram", { ...query, format: "svg" }),
+            `${name}.svg`,
+          ),
+        );
+      // Until it is decoded, it has no height to scroll to.
+      const small = picture();
+      await Promise.allSettled([small.decode()]);
+      return [
+        h("button", { type: "button", class: "enlarge", onclick: enlarge }, small),
+        h(
+          "div",
+          { class: "columns" },
+          button(format.toUpperCase(), () => saveFile(content, `${name}.${format}`), {
+            icon: "download",
+          }),
+          format === "png" && button("SVG", saveDrawing, { icon: "download" }),
+        ),
+      ];
+    },
+    scope(page, "time"),
+    h(
+      "div",
+      { class: "columns" },
+      field(t("lab.from"), from),
+      field(t("lab.to"), to),
+      field(t("lab.every"), every),
+    ),
+    field(t("lab.style"), style),
+  );
 }
 
 const EXPERIMENTS = {
@@ -173,9 +233,15 @@ const EXPERIMENTS = {
 export function labPanel(page) {
   const names = /** @type {(keyof typeof EXPERIMENTS)[]} */ (Object.keys(EXPERIMENTS));
   const chosen = new Signal(names[0]);
-  return h("div", { class: "stack loose" },
-    segmented(t("tab.lab"), names.map((name) => [name, t(`lab.${name}`)]),
-      () => chosen.value, (name) => (chosen.value = name)),
-    names.map((name) =>
-      h("div", { hidden: () => chosen.value !== name }, EXPERIMENTS[name](page))));
+  return h(
+    "div",
+    { class: "stack loose" },
+    segmented(
+      t("tab.lab"),
+      names.map((name) => [name, t(`lab.${name}`)]),
+      () => chosen.value,
+      (name) => (chosen.value = name),
+    ),
+    names.map((name) => h("div", { hidden: () => chosen.value !== name }, EXPERIMENTS[name](page))),
+  );
 }

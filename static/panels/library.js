@@ -17,8 +17,16 @@ import { attempt, quietly } from "../ui/toast.js";
 const PAGE_ROWS = 48;
 
 const CATEGORIES = [
-  "spaceship", "oscillator", "still_life", "gun", "methuselah", "puffer", "rake", "growth",
-  "evolving", "garden_of_eden",
+  "spaceship",
+  "oscillator",
+  "still_life",
+  "gun",
+  "methuselah",
+  "puffer",
+  "rake",
+  "growth",
+  "evolving",
+  "garden_of_eden",
 ];
 
 /**
@@ -28,15 +36,20 @@ const CATEGORIES = [
 function patternPicture({ id, name, category, apgcode = null }) {
   const shape = new Signal(apgcode ? shapeOfApgcode(apgcode) : null);
   if (!apgcode) {
-    serverApi().get(`/patterns/${id}`, { format: "json" })
+    serverApi()
+      .get(`/patterns/${id}`, { format: "json" })
       .then(({ cells }) => (shape.value = shapeOf(cells)), quietly);
   }
   const kind = KINDS.find((each) => each === category);
-  const colour = () => css(kind
-    ? objectColour({ apgcode, name, kind }, theme.value)
-    : PALETTES[theme.value].unlabelled);
-  return h("span", { class: "picture", "--colour": colour },
-    () => shape.value && shapePicture(shape.value, 7));
+  const colour = () =>
+    css(
+      kind ? objectColour({ apgcode, name, kind }, theme.value) : PALETTES[theme.value].unlabelled,
+    );
+  return h(
+    "span",
+    { class: "picture", "--colour": colour },
+    () => shape.value && shapePicture(shape.value, 7),
+  );
 }
 
 /**
@@ -48,8 +61,11 @@ function patternPicture({ id, name, category, apgcode = null }) {
  */
 async function search(text, category, limit) {
   const queries = [...(text ? englishNames(text).slice(0, 2) : []), text];
-  const replies = await Promise.all(queries.map((q) =>
-    serverApi().get("/patterns", { q: q || null, category: category || null, limit })));
+  const replies = await Promise.all(
+    queries.map((q) =>
+      serverApi().get("/patterns", { q: q || null, category: category || null, limit }),
+    ),
+  );
   const patterns = replies.flatMap((reply) => reply.patterns);
   return { patterns, more: replies.some((reply) => reply.next !== null) };
 }
@@ -58,35 +74,63 @@ async function search(text, category, limit) {
 export function libraryPanel({ session, editor }) {
   const found = new Signal({ patterns: /** @type {Pattern[]} */ ([]), more: true });
   const query = new Signal({ text: "", category: "", limit: PAGE_ROWS });
-  observe(() => query.value, throttle(150, async () => {
-    const { text, category, limit } = query.value;
-    found.value = (await attempt(() => search(text, category, limit))) ?? found.value;
-  }));
+  observe(
+    () => query.value,
+    throttle(150, async () => {
+      const { text, category, limit } = query.value;
+      found.value = (await attempt(() => search(text, category, limit))) ?? found.value;
+    }),
+  );
 
   const ask = () =>
     (query.value = { text: words.value.trim(), category: categories.value, limit: PAGE_ROWS });
   const prompt = t("library.search");
-  const words = h("input",
-    { type: "search", placeholder: prompt, "aria-label": prompt, oninput: ask });
+  const words = h("input", {
+    type: "search",
+    placeholder: prompt,
+    "aria-label": prompt,
+    oninput: ask,
+  });
   const categories = select(
     ["", ...CATEGORIES].map((id) => [id, id ? term("kinds", id) : t("library.all")]),
-    { "aria-label": t("library.category"), onchange: ask });
+    { "aria-label": t("library.category"), onchange: ask },
+  );
 
   /** @param {Pattern} pattern */
-  const tile = (pattern) => h("li", {}, h("button", {
-    type: "button",
-    class: "tile",
-    title: [nameOf(pattern), pattern.note, pattern.discoverer].filter(Boolean).join(" · "),
-    onclick: () => session.mayEdit() && editor.holdPattern(pattern.id),
-  }, patternPicture(pattern), h("span", {}, nameOf(pattern))));
+  const tile = (pattern) =>
+    h(
+      "li",
+      {},
+      h(
+        "button",
+        {
+          type: "button",
+          class: "tile",
+          title: [nameOf(pattern), pattern.note, pattern.discoverer].filter(Boolean).join(" · "),
+          onclick: () => session.mayEdit() && editor.holdPattern(pattern.id),
+        },
+        patternPicture(pattern),
+        h("span", {}, nameOf(pattern)),
+      ),
+    );
 
-  return h("div", { class: "stack" },
+  return h(
+    "div",
+    { class: "stack" },
     h("div", { class: "columns" }, words, categories),
-    h("small", {}, () => (found.value.patterns.length === 0 && !found.value.more
-      ? t("library.none")
-      : t(session.may("painter") ? "library.hint" : "refusal.role"))),
-    list(h("ul", { class: "tiles" }), () => found.value.patterns, ({ id }) => id,
-      (row) => tile(row.value)),
-    button(t("more"), () => (query.value = { ...query.value, limit: 2 * query.value.limit }),
-      { hidden: () => !found.value.more || found.value.patterns.length === 0 }));
+    h("small", {}, () =>
+      found.value.patterns.length === 0 && !found.value.more
+        ? t("library.none")
+        : t(session.may("painter") ? "library.hint" : "refusal.role"),
+    ),
+    list(
+      h("ul", { class: "tiles" }),
+      () => found.value.patterns,
+      ({ id }) => id,
+      (row) => tile(row.value),
+    ),
+    button(t("more"), () => (query.value = { ...query.value, limit: 2 * query.value.limit }), {
+      hidden: () => !found.value.more || found.value.patterns.length === 0,
+    }),
+  );
 }

@@ -46,31 +46,53 @@ function body(page, tab) {
     "aria-label": t(`tab.${tab}`),
     hidden: () => !open.value,
   });
-  observe(() => open.value, async (isOpen) => {
-    if (isOpen) {
-      const build = await PANELS[tab]();
-      if (!element.firstChild) {
-        element.append(detached(() => build(page, open)).value);
+  observe(
+    () => open.value,
+    async (isOpen) => {
+      if (isOpen) {
+        const build = await PANELS[tab]();
+        if (!element.firstChild) {
+          element.append(detached(() => build(page, open)).value);
+        }
       }
-    }
-  });
+    },
+  );
   return element;
 }
 
 /** @param {Page} page */
 export function sidePanel(page) {
   const { editor } = page;
-  observe(() => editor.picked.value, (picked) => picked && (activeTab.value = "census"));
+  observe(
+    () => editor.picked.value,
+    (picked) => picked && (activeTab.value = "census"),
+  );
   // The sheet would hide where the pattern is to go.
-  observe(() => editor.ghost.value, (ghost) => ghost && compact.value && (activeTab.value = null));
+  observe(
+    () => editor.ghost.value,
+    (ghost) => ghost && compact.value && (activeTab.value = null),
+  );
 
-  return h("aside", { class: "card panel", "data-open": () => activeTab.value !== null },
-    h("nav", { class: "tabs", "aria-label": t("panels") }, TABS.map((tab) =>
-      h("button", {
-        type: "button",
-        "aria-controls": `panel-${tab}`,
-        "aria-expanded": () => activeTab.value === tab,
-        onclick: () => (activeTab.value = activeTab.value === tab ? null : tab),
-      }, icon(tab === "share" ? "link" : tab), h("span", {}, t(`tab.${tab}`))))),
-    TABS.map((tab) => body(page, tab)));
+  return h(
+    "aside",
+    { class: "card panel", "data-open": () => activeTab.value !== null },
+    h(
+      "nav",
+      { class: "tabs", "aria-label": t("panels") },
+      TABS.map((tab) =>
+        h(
+          "button",
+          {
+            type: "button",
+            "aria-controls": `panel-${tab}`,
+            "aria-expanded": () => activeTab.value === tab,
+            onclick: () => (activeTab.value = activeTab.value === tab ? null : tab),
+          },
+          icon(tab === "share" ? "link" : tab),
+          h("span", {}, t(`tab.${tab}`)),
+        ),
+      ),
+    ),
+    TABS.map((tab) => body(page, tab)),
+  );
 }

@@ -21,13 +21,20 @@ import { avatar } from "./history.js";
 function linkRow(url, label) {
   const text = h("input", { class: "code", readonly: true, value: url.href, "aria-label": label });
   text.addEventListener("focus", () => text.select());
-  return h("div", { class: "row" },
-    text, button(t("copy"), () => copyText(url.href, t("copied.link")), { icon: "copy" }));
+  return h(
+    "div",
+    { class: "row" },
+    text,
+    button(t("copy"), () => copyText(url.href, t("copied.link")), { icon: "copy" }),
+  );
 }
 
 /** @type {(roles: Role[], attributes: import("../ui/dom.js").Attributes) => HTMLSelectElement} */
 const roleSelect = (roles, attributes) =>
-  select(roles.map((role) => [role, t(`may.${role}`)]), attributes);
+  select(
+    roles.map((role) => [role, t(`may.${role}`)]),
+    attributes,
+  );
 
 /** @type {(key: Key) => string} */
 const nameOfKey = ({ name, role }) => name || t(`role.${role}`);
@@ -42,9 +49,11 @@ function publicLink(session) {
       guest.value = session.state.guest;
     },
   });
-  return section(t("share.link"),
+  return section(
+    t("share.link"),
     linkRow(linkTo(session.state.name), t("share.link")),
-    field(t("share.guests"), guest));
+    field(t("share.guests"), guest),
+  );
 }
 
 /** @param {Session} session */
@@ -56,11 +65,15 @@ function keyLinks(session) {
   const role = roleSelect(ROLES.slice(1), { value: "painter" });
   const name = h("input", { placeholder: t("share.example") });
   const board = session.state.name;
-  const newLink = h("div", { class: "object-card stack", hidden: () => !made.value },
-    () => made.value && [
-      linkRow(linkTo(board, made.value.key), t("share.new")),
-      h("small", {}, t("share.once")),
-    ]);
+  const newLink = h(
+    "div",
+    { class: "object-card stack", hidden: () => !made.value },
+    () =>
+      made.value && [
+        linkRow(linkTo(board, made.value.key), t("share.new")),
+        h("small", {}, t("share.once")),
+      ],
+  );
 
   async function create() {
     const body = { role: role.value, ...(name.value && { name: name.value }) };
@@ -78,20 +91,31 @@ function keyLinks(session) {
   }
 
   /** @param {Key} key */
-  const row = (key) => h("li", { class: "row" },
-    icon("key"),
-    h("div", { class: "grow" },
-      h("p", {}, nameOfKey(key)), h("small", {}, t(`may.${key.role}`))),
-    iconButton("trash", t("share.revoke", { name: nameOfKey(key) }), () => revoke(key)));
+  const row = (key) =>
+    h(
+      "li",
+      { class: "row" },
+      icon("key"),
+      h("div", { class: "grow" }, h("p", {}, nameOfKey(key)), h("small", {}, t(`may.${key.role}`))),
+      iconButton("trash", t("share.revoke", { name: nameOfKey(key) }), () => revoke(key)),
+    );
 
   read();
-  return section(t("share.keys"),
-    form(create,
+  return section(
+    t("share.keys"),
+    form(
+      create,
       h("div", { class: "columns" }, field(t("share.holders"), role), field(t("share.for"), name)),
-      button(t("share.create"), null, { class: "button primary" })),
+      button(t("share.create"), null, { class: "button primary" }),
+    ),
     newLink,
-    list(h("ul", { class: "stack tight" }), () => keys.value, ({ id }) => id,
-      (key) => row(key.value)));
+    list(
+      h("ul", { class: "stack tight" }),
+      () => keys.value,
+      ({ id }) => id,
+      (key) => row(key.value),
+    ),
+  );
 }
 
 /** @param {Session} session */
@@ -102,14 +126,18 @@ function people(session) {
     onchange: () => author.publish(name.value.trim() || author.value),
   });
   const names = () => session.watch.cursors.value.map((cursor) => cursor.name);
-  return section(t("share.here"),
-    h("p", { class: "muted" }, () => [
-      t("viewers", { count: session.watch.viewers.value }),
-      t(`you.${session.role.value}`),
-    ].join(" · ")),
-    list(h("ul", { class: "chips" }), names, String,
-      ({ value }) => h("li", {}, avatar(value), value)),
-    field(t("share.name"), name));
+  return section(
+    t("share.here"),
+    h("p", { class: "muted" }, () =>
+      [t("viewers", { count: session.watch.viewers.value }), t(`you.${session.role.value}`)].join(
+        " · ",
+      ),
+    ),
+    list(h("ul", { class: "chips" }), names, String, ({ value }) =>
+      h("li", {}, avatar(value), value),
+    ),
+    field(t("share.name"), name),
+  );
 }
 
 /** @type {import("./panel.js").Panel} */

@@ -14,7 +14,10 @@ export function addressFields(role) {
     autocapitalize: "none",
     spellcheck: "false",
   });
-  const guest = select(GUEST_ROLES.map((each) => [each, t(`may.${each}`)]), { value: role });
+  const guest = select(
+    GUEST_ROLES.map((each) => [each, t(`may.${each}`)]),
+    { value: role },
+  );
   return {
     fields: [field(t("create.name"), name, t("create.nameHint")), field(t("share.guests"), guest)],
     values: () => ({ ...(name.value && { name: name.value }), guest: guest.value }),

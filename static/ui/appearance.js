@@ -13,10 +13,17 @@ export function appearanceFields() {
     onchange: () => chooseLanguage(languages.value),
   });
   return [
-    h("div", { class: "field" },
+    h(
+      "div",
+      { class: "field" },
       h("span", {}, t("view.theme")),
-      segmented(t("view.theme"), THEMES.map((each) => [each, t(`theme.${each}`)]),
-        () => themeChoice.value, (choice) => (themeChoice.value = choice))),
+      segmented(
+        t("view.theme"),
+        THEMES.map((each) => [each, t(`theme.${each}`)]),
+        () => themeChoice.value,
+        (choice) => (themeChoice.value = choice),
+      ),
+    ),
     field(t("view.language"), languages),
   ];
 }

@@ -17,8 +17,12 @@ export const uniqueId = () => `id${++lastId}`;
  */
 export function button(label, onclick, { icon: name, ...attributes } = {}) {
   const type = onclick ? "button" : "submit";
-  return h("button", { type, class: "button", onclick, ...attributes },
-    name && icon(name), h("span", {}, label));
+  return h(
+    "button",
+    { type, class: "button", onclick, ...attributes },
+    name && icon(name),
+    h("span", {}, label),
+  );
 }
 
 /**
@@ -46,7 +50,11 @@ export const numberInput = (value, attributes) =>
  * @param {Attributes} attributes
  */
 export function select(options, attributes = {}) {
-  return h("select", attributes, options.map(([value, label]) => h("option", { value }, label)));
+  return h(
+    "select",
+    attributes,
+    options.map(([value, label]) => h("option", { value }, label)),
+  );
 }
 
 /**
@@ -59,27 +67,38 @@ export function select(options, attributes = {}) {
  */
 export function segmented(label, options, current, choose) {
   const name = uniqueId();
-  return h("div", { class: "segmented", role: "radiogroup", "aria-label": label },
-    options.map(([value, text]) => h("label", {},
-      h("input", {
-        type: "radio",
-        name,
-        checked: () => current() === value,
-        onchange: () => choose(value),
-      }),
-      h("span", {}, text))));
+  return h(
+    "div",
+    { class: "segmented", role: "radiogroup", "aria-label": label },
+    options.map(([value, text]) =>
+      h(
+        "label",
+        {},
+        h("input", {
+          type: "radio",
+          name,
+          checked: () => current() === value,
+          onchange: () => choose(value),
+        }),
+        h("span", {}, text),
+      ),
+    ),
+  );
 }
 
 /** @type {(label: string, signal: Signal<boolean>) => HTMLElement} */
 export const toggle = (label, signal) =>
-  h("label", { class: "toggle" },
+  h(
+    "label",
+    { class: "toggle" },
     h("span", {}, label),
     h("input", {
       type: "checkbox",
       role: "switch",
       checked: () => signal.value,
       onchange: () => (signal.value = !signal.value),
-    }));
+    }),
+  );
 
 /**
  * A form that stays on the page, and takes one submission at a time.
@@ -109,8 +128,11 @@ export const section = (title, ...content) =>
  * @param {[term: string, value: Children][]} rows
  */
 export function facts(rows) {
-  return h("dl", { class: "facts" }, rows.flatMap(([term, value]) =>
-    value ? [h("dt", {}, term), h("dd", {}, value)] : []));
+  return h(
+    "dl",
+    { class: "facts" },
+    rows.flatMap(([term, value]) => (value ? [h("dt", {}, term), h("dd", {}, value)] : [])),
+  );
 }
 
 /**

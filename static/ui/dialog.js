@@ -14,10 +14,13 @@ import { explain } from "./toast.js";
 export function openDialog(title, ...content) {
   const id = uniqueId();
   /** @type {HTMLDialogElement} */
-  const dialog = h("dialog", { class: "card", "aria-labelledby": id, closedby: "any" },
+  const dialog = h(
+    "dialog",
+    { class: "card", "aria-labelledby": id, closedby: "any" },
     h("h2", { id }, title),
     ...content,
-    iconButton("close", t("close"), () => dialog.close()));
+    iconButton("close", t("close"), () => dialog.close()),
+  );
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
@@ -35,13 +38,24 @@ export function openDialog(title, ...content) {
  */
 export function openForm({ title, action, danger, submit }, ...fields) {
   const problem = h("p", { class: "problem", role: "alert" });
-  const send = () => submit().then(
-    () => dialog.close(),
-    (error) => (problem.textContent = explain(error)),
+  const send = () =>
+    submit().then(
+      () => dialog.close(),
+      (error) => (problem.textContent = explain(error)),
+    );
+  const dialog = openDialog(
+    title,
+    form(
+      send,
+      ...fields,
+      problem,
+      h(
+        "div",
+        { class: "row end" },
+        button(t("cancel"), () => dialog.close()),
+        button(action, null, { class: danger ? "button danger" : "button primary" }),
+      ),
+    ),
   );
-  const dialog = openDialog(title, form(send, ...fields, problem,
-    h("div", { class: "row end" },
-      button(t("cancel"), () => dialog.close()),
-      button(action, null, { class: danger ? "button danger" : "button primary" }))));
   return dialog;
 }

@@ -40,7 +40,8 @@ const PATHS = {
   move: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3m12-6 3 3-3 3",
   paste: "M9 3h6v4H9zM9 5H5v16h14V5h-4",
   pause: "M7 5h3v14H7zm7 0h3v14h-3z",
-  people: "M9 4a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7M3 20a6 6 0 0 1 12 0M16 4.5a3.3 3.3 0 0 1 0 6m2 4c2 1 3 3 3 5.5",
+  people:
+    "M9 4a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7M3 20a6 6 0 0 1 12 0M16 4.5a3.3 3.3 0 0 1 0 6m2 4c2 1 3 3 3 5.5",
   play: "M8 5v14l11-7z",
   plus: "M6 12h12M12 6v12",
   redo: "m15 5 5 5-5 5m5-5H9a4.5 4.5 0 0 0 0 9h2",
@@ -49,7 +50,8 @@ const PATHS = {
   anticlockwise: "M5 4v5h5M5 9a7.5 7.5 0 1 1-.3 5",
   rule: "M4 4h16v16H4zm5.3 0v16m5.4-16v16M4 9.3h16M4 14.7h16",
   select: "M4 7V4h3m4 0h2m4 0h3v3m0 4v2m0 4v3h-3m-4 0h-2m-4 0H4v-3m0-4v-2",
-  settings: "M4 7h9m4 0h3M4 17h3m4 0h9M15 5a2 2 0 1 0 0 4 2 2 0 0 0 0-4M9 15a2 2 0 1 0 0 4 2 2 0 0 0 0-4",
+  settings:
+    "M4 7h9m4 0h3M4 17h3m4 0h9M15 5a2 2 0 1 0 0 4 2 2 0 0 0 0-4M9 15a2 2 0 1 0 0 4 2 2 0 0 0 0-4",
   soup: "M4 4h16v16H4zm4.5 4.5v.01m7 0v.01M12 12v.01m-3.5 3.5v.01m7 0v.01",
   step: "M6 6v12l9-6zm12 0v12",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
@@ -62,8 +64,11 @@ const PATHS = {
 
 /** @param {IconName} name */
 export function icon(name) {
-  return svg("svg", { class: `icon icon-${name}`, viewBox: "0 0 24 24", "aria-hidden": true },
-    svg("path", { d: PATHS[name] }));
+  return svg(
+    "svg",
+    { class: `icon icon-${name}`, viewBox: "0 0 24 24", "aria-hidden": true },
+    svg("path", { d: PATHS[name] }),
+  );
 }
 
 /** @type {(alt: string) => HTMLElement} */
@@ -87,6 +92,9 @@ export function shapePicture({ cells, width, height }, least = 4) {
  * @param {LifeObject} object
  */
 export function objectPicture(object) {
-  return h("span", { class: "swatch", "--colour": () => css(objectColour(object, theme.value)) },
-    object.apgcode ? shapePicture(shapeOfApgcode(object.apgcode)) : icon("gun"));
+  return h(
+    "span",
+    { class: "swatch", "--colour": () => css(objectColour(object, theme.value)) },
+    object.apgcode ? shapePicture(shapeOfApgcode(object.apgcode)) : icon("gun"),
+  );
 }

@@ -5,8 +5,10 @@ import { t } from "../i18n/index.js";
 import { h } from "./dom.js";
 
 export const familyLegend = () =>
-  h("ul", { class: "families" },
-    KINDS.map((kind) => h("li", { "data-kind": kind }, t(`kinds.${kind}`))));
+  h(
+    "ul",
+    { class: "families" },
+    KINDS.map((kind) => h("li", { "data-kind": kind }, t(`kinds.${kind}`))),
+  );
 
-export const ageLegend = () =>
-  h("p", { class: "ages" }, t("age.young"), h("i"), t("age.old"));
+export const ageLegend = () => h("p", { class: "ages" }, t("age.young"), h("i"), t("age.old"));

@@ -13,11 +13,15 @@ export async function copyText(text, message) {
     await navigator.clipboard.writeText(text);
   } catch {
     // A page on plain HTTP, as in a classroom, has no navigator.clipboard.
-    document.addEventListener("copy", (event) => {
-      event.clipboardData?.setData("text/plain", text);
-      event.preventDefault();
-      event.stopPropagation();
-    }, { once: true, capture: true });
+    document.addEventListener(
+      "copy",
+      (event) => {
+        event.clipboardData?.setData("text/plain", text);
+        event.preventDefault();
+        event.stopPropagation();
+      },
+      { once: true, capture: true },
+    );
     if (!document.execCommand("copy")) {
       toast(t("error.clipboard"), "warning");
       return false;

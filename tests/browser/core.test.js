@@ -3,7 +3,14 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { Camera, rulerCells } from "../../static/core/camera.js";
-import { CURVE_POINTS, SKETCH_POINTS, curvePaths, extended, firstChange, samplesFor } from "../../static/core/curve.js";
+import {
+  CURVE_POINTS,
+  SKETCH_POINTS,
+  curvePaths,
+  extended,
+  firstChange,
+  samplesFor,
+} from "../../static/core/curve.js";
 import { anyAlive, bitsOf, structureNear } from "../../static/core/frame.js";
 import { covers, line, overlaps } from "../../static/core/geometry.js";
 import { Heat } from "../../static/core/heat.js";
@@ -11,7 +18,14 @@ import { objectColour } from "../../static/core/palette.js";
 import { placeNames } from "../../static/core/placement.js";
 import { inkStructures, paintCells } from "../../static/core/raster.js";
 import { onGridOf, withGrid } from "../../static/core/rule.js";
-import { UPRIGHT, oriented, shapeOf, shapeOfApgcode, shapeOfRle, turned } from "../../static/core/shape.js";
+import {
+  UPRIGHT,
+  oriented,
+  shapeOf,
+  shapeOfApgcode,
+  shapeOfRle,
+  turned,
+} from "../../static/core/shape.js";
 import { Signal, computed, deferred, effect } from "../../static/core/signal.js";
 import { faster, shipSpeed, slower } from "../../static/core/speed.js";
 import { BATCH_CELLS, Strokes } from "../../static/core/strokes.js";
@@ -66,7 +80,11 @@ describe("signals", () => {
     });
     outer.value = 1;
     inner.value = 1;
-    assert.deepEqual(seen, [[0, 0], [1, 0], [1, 1]]);
+    assert.deepEqual(seen, [
+      [0, 0],
+      [1, 0],
+      [1, 1],
+    ]);
   });
 
   test("a computed value wakes its readers only when it changes", () => {
@@ -81,7 +99,10 @@ describe("signals", () => {
   test("a deferred effect runs once for many changes", () => {
     const count = new Signal(0);
     const [due, seen] = [[], []];
-    deferred((run) => due.push(run), () => seen.push(count.value));
+    deferred(
+      (run) => due.push(run),
+      () => seen.push(count.value),
+    );
     due.pop()();
     [1, 2, 3].forEach((value) => (count.value = value));
     assert.equal(due.length, 1);
@@ -166,15 +187,29 @@ describe("shapes", () => {
   });
 
   test("a turn is what it says on the screen", () => {
-    const hook = shapeOf([[0, 0], [1, 0], [2, 0], [0, 1]]);
+    const hook = shapeOf([
+      [0, 0],
+      [1, 0],
+      [2, 0],
+      [0, 1],
+    ]);
     const after = (turn) => drawing(oriented(hook, turned(UPRIGHT, turn)));
-    assert.deepEqual(["clockwise", "anticlockwise", "flipX", "flipY"].map(after),
-      ["oo .o .o", "o. o. oo", "ooo ..o", "o.. ooo"]);
+    assert.deepEqual(["clockwise", "anticlockwise", "flipX", "flipY"].map(after), [
+      "oo .o .o",
+      "o. o. oo",
+      "ooo ..o",
+      "o.. ooo",
+    ]);
   });
 
   test("any run of turns is one flip and one rotation", () => {
     const roll = dice(2);
-    const hook = shapeOf([[0, 0], [1, 0], [2, 0], [0, 1]]);
+    const hook = shapeOf([
+      [0, 0],
+      [1, 0],
+      [2, 0],
+      [0, 1],
+    ]);
     let [shape, orientation] = [hook, UPRIGHT];
     for (let round = 0; round < 200; round++) {
       const turn = ["clockwise", "anticlockwise", "flipX", "flipY"][roll(0, 4)];
@@ -185,7 +220,12 @@ describe("shapes", () => {
   });
 
   test("a line has no gaps", () => {
-    assert.deepEqual(line({ x: 1, y: 1 }, { x: 4, y: 2 }), [[1, 1], [2, 1], [3, 2], [4, 2]]);
+    assert.deepEqual(line({ x: 1, y: 1 }, { x: 4, y: 2 }), [
+      [1, 1],
+      [2, 1],
+      [3, 2],
+      [4, 2],
+    ]);
   });
 });
 
@@ -200,7 +240,8 @@ describe("painting", () => {
       const raster = { values: new Uint32Array(100 * 9), stride: 100, bits };
       paintCells(raster, bitmap, new Uint8Array(100 * 9).fill(1), Uint32Array.of(5, 7));
       const wanted = new Uint32Array(100 * 9);
-      cells.filter(([x, y]) => covers(box, { x, y, width: 1, height: 1 }))
+      cells
+        .filter(([x, y]) => covers(box, { x, y, width: 1, height: 1 }))
         .forEach(([x, y]) => (wanted[(y - box.y) * 100 + x - box.x] = 7));
       assert.deepEqual(raster.values, wanted);
       assert.equal(anyAlive(bitmap, box), wanted.includes(7));
@@ -222,7 +263,13 @@ describe("painting", () => {
   test("ages count generations, and survive a change of view", () => {
     const heat = new Heat("age");
     heat.update(bitmapOf({ x: 0, y: 0, width: 4, height: 1 }, [[2, 0]]), 10);
-    heat.update(bitmapOf({ x: 1, y: 0, width: 4, height: 1 }, [[2, 0], [3, 0]]), 15);
+    heat.update(
+      bitmapOf({ x: 1, y: 0, width: 4, height: 1 }, [
+        [2, 0],
+        [3, 0],
+      ]),
+      15,
+    );
     assert.deepEqual([...heat.levels], [0, 6, 1, 0]);
   });
 
@@ -242,7 +289,11 @@ describe("names", () => {
     const area = { x: 10, y: 10, width: 600, height: 400 };
     const cells = { x: 200, y: 0, width: 100, height: 500 };
     const names = Array.from({ length: 400 }, (_, i) => ({
-      text: `name ${i}`, width: roll(30, 120), height: 18, side: 0, spacing: 0,
+      text: `name ${i}`,
+      width: roll(30, 120),
+      height: 18,
+      side: 0,
+      spacing: 0,
       anchor: { x: roll(0, 620), y: roll(0, 420), width: 12, height: 12 },
     }));
     const placed = placeNames(names, area, (box) => overlaps(box, cells), 1000);
@@ -270,11 +321,19 @@ describe("strokes", () => {
     strokes.begin(true)(line({ x: 0, y: 0 }, { x: BATCH_CELLS, y: 0 }));
     strokes.begin(false)([[0, 0]]);
     await until(() => sent.length === 3);
-    assert.deepEqual(sent.map(({ op, cells }) => [op, cells.length]),
-      [["set", BATCH_CELLS], ["set", 1], ["clear", 1]]);
+    assert.deepEqual(
+      sent.map(({ op, cells }) => [op, cells.length]),
+      [
+        ["set", BATCH_CELLS],
+        ["set", 1],
+        ["clear", 1],
+      ],
+    );
     strokes.shown(2);
-    assert.deepEqual([...strokes.marks.value].map(([key, { alive }]) => [key, alive]),
-      [["0,0", false]]);
+    assert.deepEqual(
+      [...strokes.marks.value].map(([key, { alive }]) => [key, alive]),
+      [["0,0", false]],
+    );
     strokes.shown(3);
     assert.equal(strokes.marks.value.size, 0);
   });
@@ -286,7 +345,10 @@ describe("strokes", () => {
     add([[0, 0]]);
     strokes.shown(1);
     await until(() => strokes.marks.value.size === 0);
-    add([[0, 0], [1, 0]]);
+    add([
+      [0, 0],
+      [1, 0],
+    ]);
     await until(() => sent.length === 2);
     assert.deepEqual(sent, [[[0, 0]], [[1, 0]]]);
   });
@@ -308,12 +370,23 @@ test("the population curve stays short however long the board plays", () => {
   }
   assert.ok(curve.length >= CURVE_POINTS / 2 && curve.length <= 2 * CURVE_POINTS);
   assert.deepEqual([curve[0][0], curve.at(-1)[0]], [0, 20_000]);
-  const paths = curvePaths([[10, 0], [20, 8]], { oldest: 10, newest: 30 });
+  const paths = curvePaths(
+    [
+      [10, 0],
+      [20, 8],
+    ],
+    { oldest: 10, newest: 30 },
+  );
   assert.equal(paths.line, "M0.00,100.00L50.00,0.00");
 });
 
 test("the curve is stale from the earliest entry that is new or has changed", () => {
-  const entry = (revision, generation, status = "live", summary = "set 1 cell") => ({ revision, generation, status, summary });
+  const entry = (revision, generation, status = "live", summary = "set 1 cell") => ({
+    revision,
+    generation,
+    status,
+    summary,
+  });
   const before = [entry(2, 50), entry(1, 10)];
   assert.equal(firstChange(before, before), Infinity);
   assert.equal(firstChange(before, [entry(3, 70), ...before]), 70);
@@ -340,32 +413,55 @@ test("a summary is taken apart whatever its pattern is called, or left alone", (
 
 test("the server's RLE gives its cells", () => {
   const rle = "#CXRLE Pos=-1,5\nx = 12, y = 3, rule = B3/S23\nb2o2$o10b\no!\n";
-  assert.deepEqual(shapeOfRle(rle).cells, [[1, 0], [2, 0], [0, 2], [11, 2]]);
+  assert.deepEqual(shapeOfRle(rle).cells, [
+    [1, 0],
+    [2, 0],
+    [0, 2],
+    [11, 2],
+  ]);
 });
 
 test("the ruler spans a round number of cells that fits it", () => {
   const zooms = [64, 20, 12, 1, 0.3, 2 ** -20];
-  assert.deepEqual(zooms.map((zoom) => rulerCells(zoom, 100)), [1, 5, 5, 100, 200, 1e8]);
+  assert.deepEqual(
+    zooms.map((zoom) => rulerCells(zoom, 100)),
+    [1, 5, 5, 100, 200, 1e8],
+  );
 });
 
 test("speeds step from any value, and ships' are written as Life writes them", () => {
-  assert.deepEqual([faster(7), slower(7), faster(1e9), slower("max"), slower(0.01)],
-    [10, 5, "max", 1e9, 0.01]);
-  const speeds = [[4, 1, -1], [4, 0, 2], [5, 2, 0], [6, -1, 2], [1, 1, 0]]
-    .map(([period, dx, dy]) => Object.values(shipSpeed({ period, dx, dy })).join(" "));
-  assert.deepEqual(speeds,
-    ["c/4 diagonal", "c/2 orthogonal", "2c/5 orthogonal", "(2,1)c/6 oblique", "c orthogonal"]);
+  assert.deepEqual(
+    [faster(7), slower(7), faster(1e9), slower("max"), slower(0.01)],
+    [10, 5, "max", 1e9, 0.01],
+  );
+  const speeds = [
+    [4, 1, -1],
+    [4, 0, 2],
+    [5, 2, 0],
+    [6, -1, 2],
+    [1, 1, 0],
+  ].map(([period, dx, dy]) => Object.values(shipSpeed({ period, dx, dy })).join(" "));
+  assert.deepEqual(speeds, [
+    "c/4 diagonal",
+    "c/2 orthogonal",
+    "2c/5 orthogonal",
+    "(2,1)c/6 oblique",
+    "c orthogonal",
+  ]);
 });
 
 test("a rule and its grid change apart", () => {
   assert.equal(onGridOf("B2/S", "B3/S23:T50+1,50"), "B2/S:T50+1,50");
-  assert.deepEqual([null, "sphere", "klein"].map((each) => withGrid("B3/S23:P9,9", each, 4, 5)),
-    ["B3/S23", "B3/S23:S4", "B3/S23:K4*,5"]);
+  assert.deepEqual(
+    [null, "sphere", "klein"].map((each) => withGrid("B3/S23:P9,9", each, 4, 5)),
+    ["B3/S23", "B3/S23:S4", "B3/S23:K4*,5"],
+  );
 });
 
 test("every translation has the placeholders of its English message", async () => {
-  const [english, ...others] =
-    await Promise.all(["en", "fr", "uk"].map((code) => import(`../../static/i18n/${code}.js`)));
+  const [english, ...others] = await Promise.all(
+    ["en", "fr", "uk"].map((code) => import(`../../static/i18n/${code}.js`)),
+  );
   const placeholders = (message) => [...new Set(JSON.stringify(message).match(/\{\w+\}/g))].sort();
   for (const { messages } of others) {
     for (const [key, message] of Object.entries(english.messages)) {

@@ -20,8 +20,12 @@ const STATIC = new URL("../../../static/", import.meta.url);
 
 async function gardenFor(t, title) {
   const site = await siteFor(t);
-  const edits = ["block", "blinker", "glider"]
-    .map((pattern, i) => ({ op: "place", pattern, x: 9 * i, y: 0 }));
+  const edits = ["block", "blinker", "glider"].map((pattern, i) => ({
+    op: "place",
+    pattern,
+    x: 9 * i,
+    y: 0,
+  }));
   const { owner_key: key } = await site.api.post("/sessions", { name: "garden", title, edits });
   return { site, board: `s/garden#key=${key}` };
 }
@@ -33,13 +37,17 @@ async function assertAccessible({ page }, within) {
   }
   const serious = await page.evaluate(async (selector) => {
     const found = [];
-    for (const [theme, only] of [["dark", { runOnly: "color-contrast" }], ["light", {}]]) {
+    for (const [theme, only] of [
+      ["dark", { runOnly: "color-contrast" }],
+      ["light", {}],
+    ]) {
       document.documentElement.dataset.theme = theme;
       document.getAnimations().forEach((animation) => animation.finish());
       const options = { resultTypes: ["violations"], preload: false, ...only };
       found.push(...(await globalThis.axe.run(selector, options)).violations);
     }
-    return found.filter(({ impact }) => ["serious", "critical"].includes(impact))
+    return found
+      .filter(({ impact }) => ["serious", "critical"].includes(impact))
       .flatMap(({ nodes }) => nodes.map((node) => `${node.html} ${node.failureSummary}`));
   }, within);
   assert.deepEqual(serious, []);
@@ -79,7 +87,7 @@ test("markup in users' text shows as text, and axe finds nothing serious", async
 
 const LANGUAGES = {
   "fr-CA": ["Bloc", "Clignotant", "Planeur"],
-  "uk": ["Блималка", "Блок", "Планер"],
+  uk: ["Блималка", "Блок", "Планер"],
 };
 
 for (const [locale, names] of Object.entries(LANGUAGES)) {
@@ -89,10 +97,13 @@ for (const [locale, names] of Object.entries(LANGUAGES)) {
     const visitor = await site.watch(board, { ...PHONE, viewport, locale });
     await becomes(async () => (await visitor.names()).sort(), names);
     const controls = visitor.page.locator(".chrome :is(button, input, select, p)");
-    const sticksOut = () => controls.evaluateAll((all) => all.flatMap((element) => {
-      const { left, right } = element.getBoundingClientRect();
-      return left < 0 || right > 360 ? [element.outerHTML] : [];
-    }));
+    const sticksOut = () =>
+      controls.evaluateAll((all) =>
+        all.flatMap((element) => {
+          const { left, right } = element.getBoundingClientRect();
+          return left < 0 || right > 360 ? [element.outerHTML] : [];
+        }),
+      );
     assert.deepEqual(await sticksOut(), []);
     await visitor.inspect(({ editor }) => editor.holdText("3o!"));
     assert.deepEqual(await sticksOut(), []);
@@ -108,7 +119,13 @@ test("the server's refusals and its history are told in the visitor's language",
   const { site, board } = await gardenFor(t, "Jardin");
   const box = { x: -4, y: 20, width: 8, height: 6 };
   for (const edit of [
-    { op: "set", cells: [[0, 9], [1, 9]] },
+    {
+      op: "set",
+      cells: [
+        [0, 9],
+        [1, 9],
+      ],
+    },
     { op: "clear", cells: [[0, 9]] },
     { op: "soup", box, seed: 7 },
     { op: "clear", box },
@@ -123,18 +140,21 @@ test("the server's refusals and its history are told in the visitor's language",
 
   const visitor = await site.watch(board, { locale: "fr", failuresExpected: true });
   const deeds = (await visitor.open("history")).locator(".entry p");
-  await becomes(async () => (await deeds.allInnerTexts()).map((text) => text.replace(/\s/g, " ")), [
-    "Chargement de « Gland »",
-    "Motif chargé",
-    "Règle changée en B36/S23",
-    "Plateau vidé",
-    "Motif collé en (1, -9)",
-    "Zone de 8 × 6 effacée en (-4, 20)",
-    "Soupe de 8 × 6 en (-4, 20), graine 7",
-    "1 cellule effacée",
-    "2 cellules dessinées",
-    "Pose de « Bloc » en (0, 0), et 2 autres modifications",
-  ]);
+  await becomes(
+    async () => (await deeds.allInnerTexts()).map((text) => text.replace(/\s/g, " ")),
+    [
+      "Chargement de « Gland »",
+      "Motif chargé",
+      "Règle changée en B36/S23",
+      "Plateau vidé",
+      "Motif collé en (1, -9)",
+      "Zone de 8 × 6 effacée en (-4, 20)",
+      "Soupe de 8 × 6 en (-4, 20), graine 7",
+      "1 cellule effacée",
+      "2 cellules dessinées",
+      "Pose de « Bloc » en (0, 0), et 2 autres modifications",
+    ],
+  );
 
   await visitor.page.keyboard.press("Control+y");
   await visitor.sees(/^Il n’y a rien à rétablir\.$/);
@@ -147,8 +167,9 @@ test("the server's refusals and its history are told in the visitor's language",
 
 test("all of the page is under 150 KB as it is served", async (t) => {
   const { daemon } = await siteFor(t);
-  const files = readdirSync(STATIC, { recursive: true })
-    .filter((path) => statSync(new URL(path, STATIC)).isFile());
+  const files = readdirSync(STATIC, { recursive: true }).filter((path) =>
+    statSync(new URL(path, STATIC)).isFile(),
+  );
   const client = daemon.guest.with({ "Accept-Encoding": "gzip" });
   let bytes = 0;
   for (const path of files) {

@@ -37,8 +37,15 @@ test("a hobbyist pastes an R-pentomino, travels in time, forks and exports", asy
   await hobbyist.shows({ generation: 1103, population: 116 });
   const census = async () =>
     (await page.locator(".tally").allInnerTexts()).map((text) => text.replace(/\s+/, " ")).sort();
-  await becomes(census,
-    ["Beehive 4", "Blinker 4", "Block 8", "Boat 1", "Glider 6", "Loaf 1", "Ship 1"]);
+  await becomes(census, [
+    "Beehive 4",
+    "Blinker 4",
+    "Block 8",
+    "Boat 1",
+    "Glider 6",
+    "Loaf 1",
+    "Ship 1",
+  ]);
   await page.keyboard.press("b");
   await hobbyist.shows({ generation: 1102, population: 118 });
 
@@ -90,8 +97,11 @@ test("a teacher shares a painter link, and undoes one pupil alone", async (t) =>
     first.drag([-5, -5], [5, -5]),
     scribbler.drag([-8, 0], [8, 0]).then(() => scribbler.drag([-8, 2], [8, 2])),
     tablet.page.touchscreen.tap(touch.x, touch.y),
-    ...others.map((cell, i) => painter.with({ "Lifed-Author": `Pupil%20${4 + i}` })
-      .post("/sessions/class/edits", { op: "set", cells: [cell] })),
+    ...others.map((cell, i) =>
+      painter
+        .with({ "Lifed-Author": `Pupil%20${4 + i}` })
+        .post("/sessions/class/edits", { op: "set", cells: [cell] }),
+    ),
   ]);
   const cells = () => cellsOf(site.api, "class");
   await becomes(cells, [...row(-5, -5, 5), ...row(0, -8, 8), ...row(2, -8, 8), [0, 5], ...others]);
@@ -130,8 +140,11 @@ test("a scripter's uploads and edits show at once, and a bad file gets its place
   const site = await siteFor(t);
   await site.api.put("/sessions/script/board", "bo$2bo$3o!");
   const scripter = await site.watch("s/script", { failuresExpected: true });
-  await Promise.all(row(8, -50, 49).map((cell) =>
-    site.api.post("/sessions/script/edits", { op: "set", cells: [cell] })));
+  await Promise.all(
+    row(8, -50, 49).map((cell) =>
+      site.api.post("/sessions/script/edits", { op: "set", cells: [cell] }),
+    ),
+  );
   await scripter.shows({ population: 105 });
   await scripter.agreesWith(site.api, "script");
 
@@ -176,7 +189,10 @@ test("a self-hoster's page works under /life/, and outlasts proxy and daemon", a
   await site.daemon.start();
   await visitor.page.getByText("Offline").waitFor({ state: "hidden" });
   assert.deepEqual(await visitor.agreesWith(site.api, "demo"), acknowledged.cells);
-  assert.deepEqual(requested.filter((url) => !/^blob:|\/life\//.test(url)), []);
+  assert.deepEqual(
+    requested.filter((url) => !/^blob:|\/life\//.test(url)),
+    [],
+  );
 });
 
 test("a self-hoster's paused board keeps its socket past the proxy's idle timeout", async (t) => {
@@ -184,10 +200,14 @@ test("a self-hoster's paused board keeps its socket past the proxy's idle timeou
   const silent = net.createServer((socket) => socket.resume()).listen(0, "127.0.0.1");
   await once(silent, "listening");
   t.after(() => silent.close());
-  const proxy = (config) => config.replace(/proxy_read_timeout .*/, "").replace("location", `
+  const proxy = (config) =>
+    config.replace(/proxy_read_timeout .*/, "").replace(
+      "location",
+      `
     proxy_read_timeout 2s;
     location /silent { proxy_pass http://127.0.0.1:${silent.address().port}; }
-    location`);
+    location`,
+    );
   const site = await siteFor(t, { proxy, args: ["--ping-interval", "100ms"] });
   await site.api.post("/sessions", { name: "idle", edits: [{ op: "place", pattern: "glider" }] });
   const visitor = await site.watch("s/idle");
@@ -269,7 +289,10 @@ test("a shop window's memory stays flat over many frames and reseeds", async (t)
   const devtools = await window.page.context().newCDPSession(window.page);
   let frames = 0;
   await devtools.send("Network.enable", { maxTotalBufferSize: 0 });
-  devtools.on("Network.webSocketFrameReceived", ({ response }) => (frames += response.opcode === 2));
+  devtools.on(
+    "Network.webSocketFrameReceived",
+    ({ response }) => (frames += response.opcode === 2),
+  );
 
   /** Play, and then count what the page holds once it is back on one and the same board. */
   async function heldAfter(moreFrames, reseeds) {
@@ -277,11 +300,13 @@ test("a shop window's memory stays flat over many frames and reseeds", async (t)
     const reseed = { after: 1, max_age: 0.1 };
     const { revision } = await site.api.patch("/sessions/shop", { running: true, reseed });
     const enough = frames + moreFrames;
-    await until(async () => frames >= enough &&
-      (await site.api.get("/sessions/shop")).revision >= revision + reseeds);
+    await until(
+      async () =>
+        frames >= enough && (await site.api.get("/sessions/shop")).revision >= revision + reseeds,
+    );
     await site.api.patch("/sessions/shop", { running: false });
     await site.api.put(`/sessions/shop/board?rule=${rule}`, "bo$2bo$3o!");
-    // A new view forgets the kinds of object met so far, which differ by soup. The server caps them.
+    // A new view forgets the objects met so far, which differ by soup. The server caps them.
     await window.inspect(({ stage }) => (stage.watch.past.value = 0));
     await until(() => window.inspect(({ stage }) => stage.watch.frame.value.past));
     await window.agreesWith(site.api, "shop");
@@ -290,15 +315,24 @@ test("a shop window's memory stays flat over many frames and reseeds", async (t)
     await devtools.send("HeapProfiler.collectGarbage");
     const { usedSize, backingStorageSize = 0 } = await devtools.send("Runtime.getHeapUsage");
     const { nodes, jsEventListeners } = await devtools.send("Memory.getDOMCounters");
-    return { bytes: usedSize + backingStorageSize, nodes, jsEventListeners, objects: await count() };
+    return {
+      bytes: usedSize + backingStorageSize,
+      nodes,
+      jsEventListeners,
+      objects: await count(),
+    };
   }
 
   async function count() {
     const group = { objectGroup: "count" };
-    const { result: root } =
-      await devtools.send("Runtime.evaluate", { expression: "Object.prototype", ...group });
-    const { objects } =
-      await devtools.send("Runtime.queryObjects", { prototypeObjectId: root.objectId, ...group });
+    const { result: root } = await devtools.send("Runtime.evaluate", {
+      expression: "Object.prototype",
+      ...group,
+    });
+    const { objects } = await devtools.send("Runtime.queryObjects", {
+      prototypeObjectId: root.objectId,
+      ...group,
+    });
     await devtools.send("Runtime.releaseObjectGroup", group);
     return Number(/\d+/.exec(objects.description)[0]);
   }

@@ -15,7 +15,12 @@ turn("drawing, erasing, selecting, copying, turning and undoing", async (desk) =
   await visitor.drag([0, 0], [4, 0]);
   await keyboard.press("e");
   await visitor.drag([3, 0]);
-  const dashes = [[0, 0], [1, 0], [2, 0], [4, 0]];
+  const dashes = [
+    [0, 0],
+    [1, 0],
+    [2, 0],
+    [4, 0],
+  ];
   await becomes(cells, dashes);
   await becomes(unsent, 0);
 
@@ -35,7 +40,12 @@ turn("drawing, erasing, selecting, copying, turning and undoing", async (desk) =
   await visitor.sees("Copied as RLE");
   assert.match(await visitor.page.evaluate(() => navigator.clipboard.readText()), /3obo!/);
   await keyboard.press(">");
-  await becomes(cells, [[2, -2], [2, -1], [2, 0], [2, 2]]);
+  await becomes(cells, [
+    [2, -2],
+    [2, -1],
+    [2, 0],
+    [2, 2],
+  ]);
   await keyboard.press("Delete");
   await becomes(cells, []);
 });
@@ -83,8 +93,9 @@ turn("the lab tells a fate, lists collisions and draws a chronogram", async (des
   await visitor.field("Collisions").check();
   await visitor.press("List the collisions");
   await visitor.sees("71 collisions");
-  const pictures = await visitor.page.locator(".collision > .swatch path").evaluateAll((paths) =>
-    paths.map((path) => path.getAttribute("d").split("M").length - 1));
+  const pictures = await visitor.page
+    .locator(".collision > .swatch path")
+    .evaluateAll((paths) => paths.map((path) => path.getAttribute("d").split("M").length - 1));
   assert.deepEqual(pictures, Array(71).fill(10));
   await visitor.page.getByRole("radio", { name: "Chronogram" }).check();
   await visitor.press("Draw it");
@@ -169,9 +180,15 @@ turn("the menu loads pasted text with its rule, makes a soup, forks and deletes"
   }
 
   const text = "x = 1, y = 1, rule = B36/S23:T8,8\no!";
-  await choose("Paste a pattern", [[/^Pattern/, text], [/^Replace/, true]]);
+  await choose("Paste a pattern", [
+    [/^Pattern/, text],
+    [/^Replace/, true],
+  ]);
   assert.equal((await state()).rule, "B36/S23:T8,8");
-  await choose("New random soup", [["Density (%)", "50"], ["Seed", "7"]]);
+  await choose("New random soup", [
+    ["Density (%)", "50"],
+    ["Seed", "7"],
+  ]);
   const soup = { op: "soup", box: { x: -4, y: -4, width: 8, height: 8 }, density: 0.5, seed: 7 };
   await site.api.post("/sessions", { name: "same", edits: [soup] });
   assert.deepEqual(await cells(), await cellsOf(site.api, "same"));

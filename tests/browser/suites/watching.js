@@ -20,8 +20,10 @@ test("two pages see one gun fire, each other's cells, and time run backwards", a
   const { structures } = await site.api.get("/sessions/gun/structures?kind=spaceship&cells=true");
   assert.ok(structures.length >= 3);
   for (const visitor of pages) {
-    await becomes(async () => (await visitor.names()).sort(),
-      [...structures.map(() => "Glider"), "Gosper glider gun"]);
+    await becomes(
+      async () => (await visitor.names()).sort(),
+      [...structures.map(() => "Glider"), "Gosper glider gun"],
+    );
     for (const { cells } of structures) {
       assert.equal(await visitor.colourOf(cells[0]), GREEN);
     }
@@ -58,7 +60,11 @@ test("the generation takes a step with a sign, and Home goes to the start", asyn
   const site = await siteFor(t);
   await site.api.put("/sessions/steps/board", "bo$2bo$3o!");
   const visitor = await site.watch("s/steps");
-  for (const [typed, generation] of [["30", 30], ["+100", 130], ["-7", 123]]) {
+  for (const [typed, generation] of [
+    ["30", 30],
+    ["+100", 130],
+    ["-7", 123],
+  ]) {
     await visitor.field("Generation").fill(typed);
     await visitor.page.keyboard.press("Enter");
     await visitor.shows({ generation });
