@@ -121,7 +121,9 @@ turn("an export is what REST gives: a picture, the census, structures, the curve
     }
     const file = await visitor.download("Download");
     const { bytes } = await site.api.request("GET", `/sessions/desk/${path}`);
-    assert.deepEqual(file, { name, bytes });
+    // Ids and ages may start afresh between two reads.
+    const text = (content) => content.toString("latin1").replace(/"(id|since)": ?\d+/g, "");
+    assert.deepEqual([file.name, text(file.bytes)], [name, text(bytes)]);
   }
 });
 
