@@ -226,7 +226,9 @@ it(
       "--max-journal",
       "64KiB",
     ];
-    const daemon = await daemonFor(t, { args: [...args, "--max-request-rate", "100000"] });
+    // Without a sanitizer, freed blocks that glibc keeps for a thread would count as allocated.
+    const env = { GLIBC_TUNABLES: "glibc.malloc.tcache_count=0" };
+    const daemon = await daemonFor(t, { env, args: [...args, "--max-request-rate", "100000"] });
     const ledger = { next: 0, acknowledged: [] };
     await daemon.admin.post("/sessions", { name: "ledger" });
     await daemon.admin.put("/sessions/sleeper/board", GOSPER_GUN);
