@@ -135,7 +135,7 @@ const struct entry *journal_trim_point(const struct journal *journal, size_t byt
 /* A journal whose board at timeline_latest() is what the entries up to `revision` come to. */
 struct journal *journal_to_fold(const struct journal *journal, int64_t revision, struct error *err);
 
-/* Drop those entries. `folded` is that journal, and `board` that board. */
+/* Drop those entries. `folded` is that journal, and `board` that board or a later one. */
 void journal_trim(struct journal *journal, int64_t revision, const struct journal *folded,
                   const struct checkpoint *board);
 

@@ -186,7 +186,7 @@ static bool change_rule(struct call *call, const struct rule *rule, struct error
     }
     if (!box_contains(grid_box(&rule->grid), state->bounds)) {
         return FAIL(err, ERR_OUTSIDE_GRID,
-                    "a %" PRId64 "x%" PRId64 " grid would cut live cells off: they span %" PRId64
+                    "a grid of %" PRId64 "x%" PRId64 " would cut live cells off: they span %" PRId64
                     "x%" PRId64 " from (%" PRId64 ", %" PRId64
                     "); clear them or choose a larger one",
                     rule->grid.width, rule->grid.height, state->bounds.width, state->bounds.height,

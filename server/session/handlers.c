@@ -112,12 +112,12 @@ static bool admit(struct call *call, struct error *err)
 static enum progress fetch_board(struct call *call, enum manner manner, struct error *err)
 {
     struct command *command = call->command;
-    uint64_t started_ns = slice_now_ns(call->slice);
+    uint64_t started_ns = clock_thread_ns();
     enum progress progress = session_board(call->session, call->slice, &call->board, err);
     if (progress != PROGRESS_MORE) {
         return progress;
     }
-    command->spent_ns += slice_now_ns(call->slice) - started_ns;
+    command->spent_ns += clock_thread_ns() - started_ns;
     bool goes_on = (manner != READS || !command->abandoned || fail_abandoned(err)) &&
                    hub_has_time(call->session->hub, command->spent_ns, err);
     return goes_on ? PROGRESS_MORE : PROGRESS_FAILED;

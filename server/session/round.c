@@ -287,14 +287,15 @@ void round_continue(struct session *session, struct stage *stage, bool still,
                     const struct slice *slice)
 {
     struct error err;
-    uint64_t started_ns = slice_now_ns(slice);
     bool quick = stage->phase == STAGE_QUICK;
+    /* Only exact labels can take long, and reading this clock is a system call. */
+    uint64_t started_ns = quick ? 0 : clock_thread_ns();
     enum progress progress =
         tracker_work(stage->tracker, quick ? EFFORT_QUICK : EFFORT_EXACT, slice, &err);
     if (quick && progress == PROGRESS_DONE) {
         progress = finish_quick(session, stage, still, slice, &err);
     }
-    stage->spent_ns += slice_now_ns(slice) - started_ns;
+    stage->spent_ns += quick ? 0 : clock_thread_ns() - started_ns;
     if (progress == PROGRESS_DONE) {
         finish_exact(session, stage);
     } else if (progress == PROGRESS_FAILED || !hub_has_time(session->hub, stage->spent_ns, &err)) {

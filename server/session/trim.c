@@ -1,5 +1,6 @@
 #include "session/trim.h"
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "session/commit.h"
 #include "session/records.h"
@@ -81,23 +82,56 @@ static bool commit_trimmed(struct session *session, struct journal *trimmed, str
     return true;
 }
 
-static bool finish(struct session *session, struct error *err)
+/* Drop the entries up to `revision`, which come to `board` in `folded`. It gives up the cells. */
+static bool finish(struct session *session, int64_t revision, const struct journal *folded,
+                   const struct checkpoint *board, struct error *err)
 {
     struct loaded *loaded = session->loaded;
-    struct checkpoint board;
-    if (!playhead_save(loaded->trim.playhead, &board, err)) {
-        return false;
-    }
     struct journal *trimmed = journal_share(loaded->journal, loaded->memory, err);
     if (trimmed != NULL) {
-        journal_trim(trimmed, loaded->trim.revision, loaded->trim.folded, &board);
+        journal_trim(trimmed, revision, folded, board);
     }
-    cells_unref(board.cells);
+    cells_unref(board->cells);
     if (trimmed == NULL || !commit_trimmed(session, trimmed, err)) {
         journal_free(trimmed);
         return false;
     }
     return true;
+}
+
+static enum progress fold_oldest(struct session *session, const struct slice *slice,
+                                 struct error *err)
+{
+    struct trim *trim = &session->loaded->trim;
+    enum progress progress =
+        playhead_seek(trim->playhead, trim->folded, timeline_latest(trim->folded), slice, err);
+    struct checkpoint board;
+    return progress != PROGRESS_DONE
+               ? progress
+               : progress_of(playhead_save(trim->playhead, &board, err) &&
+                             finish(session, trim->revision, trim->folded, &board, err));
+}
+
+/* The way out when the oldest entries lie too far apart to replay: the present is at hand. */
+static enum progress fold_all(struct session *session, const struct slice *slice, struct error *err)
+{
+    struct loaded *loaded = session->loaded;
+    const struct journal *journal = loaded->journal;
+    int64_t generation = session->head.state.generation;
+    if (timeline_latest(journal) > generation) {
+        return progress_of(FAIL(err, ERR_BUSY, "the session is in its past"));
+    }
+    struct board *board = NULL;
+    enum progress progress = session_board(session, slice, &board, err);
+    if (progress != PROGRESS_DONE) {
+        return hub_has_time(session->hub, loaded->trim.spent_ns / 2, err) ? progress
+                                                                          : PROGRESS_FAILED;
+    }
+    struct checkpoint present = {.position = timeline_at(journal, generation),
+                                 .rule = *board_rule(board),
+                                 .cells = board_save(board, BOX_EVERYWHERE, loaded->scratch, err)};
+    return progress_of(present.cells != NULL &&
+                       finish(session, journal->revision, journal, &present, err));
 }
 
 static bool begin(struct loaded *loaded, const struct entry *last, struct error *err)
@@ -130,13 +164,16 @@ uint64_t trim_run(struct session *session, const struct slice *slice)
             trim_abandon(trim); /* The session is in the part of its past that would go. */
             return JOB_WAIT;
         }
-        progress =
-            playhead_seek(trim->playhead, trim->folded, timeline_latest(trim->folded), slice, &err);
+        uint64_t started_ns = clock_thread_ns();
+        progress = hub_has_time(session->hub, trim->spent_ns, &err)
+                       ? fold_oldest(session, slice, &err)
+                       : fold_all(session, slice, &err);
+        trim->spent_ns += clock_thread_ns() - started_ns;
     }
     if (progress == PROGRESS_MORE) {
         return JOB_AGAIN;
     }
-    if (progress == PROGRESS_FAILED || !finish(session, &err)) {
+    if (progress == PROGRESS_FAILED) {
         LOG(LOG_LEVEL_WARN, "trimming waits for the next change",
             {"session", session->head.state.name, 0}, {"cause", err.message, 0});
     }

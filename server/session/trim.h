@@ -1,5 +1,6 @@
-/* Keeping the journal within its limit, by folding its oldest quarter into the base. Entries and
- * travel wait meanwhile; play, reads and settings go on. Private to session/. */
+/* Keeping the journal within its limit, by folding its oldest quarter into the base, or all of it
+ * if that takes longer than a request may. Entries and travel wait meanwhile; play, reads and
+ * settings go on. Private to session/. */
 #ifndef LIFED_SESSION_TRIM_H
 #define LIFED_SESSION_TRIM_H
 
@@ -17,6 +18,7 @@ struct trim {
     struct journal *folded; /* NULL unless a trim is under way. */
     struct playhead *playhead;
     int64_t revision;
+    uint64_t spent_ns;
 };
 
 /* Whether a caller with this role may add the journal's last line.

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { gzipSync } from "node:zlib";
-import { CHAOS, FAR, GLIDER, createSession, metric, set } from "./support/boards.js";
+import { CHAOS, FAR, GLIDER, cellsOf, createSession, metric, set } from "./support/boards.js";
 import { noise, sharedDaemon, untilWorking } from "./support/boards.js";
 import { assertProblem } from "./support/client.js";
 import { daemonFor } from "./support/daemon.js";
@@ -213,6 +213,35 @@ describe("limits on size", () => {
     const seek = (generation) => owner.request("POST", `${path}/seek`, { generation });
     assertProblem(await seek(oldest - 1), 422, "bad_generation");
     assert.equal((await seek(oldest)).status, 200);
+  });
+
+  it("trim to the present a journal whose oldest entries are too far apart to replay", async (t) => {
+    const slow = await daemonFor(t, { args: ["--max-journal=8KiB", "--max-request-time=1s"] });
+    const { path, owner } = await createSession(slow.guest, CHAOS);
+    const clear = () => owner.post(`${path}/edits`, { op: "clear", all: true });
+    const { revision } = await clear();
+    await owner.post(`${path}/seek`, FAR);
+    for (let i = 0; i < 30; i++) {
+      await clear();
+    }
+    await owner.post(`${path}/seek`, { generation: 0 });
+    await owner.post(`${path}/undo`, { revision });
+    await owner.put(`${path}/board`, `#CXRLE Gen=${2 * FAR.generation}\n${GLIDER}`);
+    await owner.post(`${path}/step`, { generations: 4 });
+    const cells = await cellsOf(owner, path);
+
+    const { history, generation } = await until(async () => {
+      await owner.request("POST", `${path}/edits`, set(cells[0]));
+      const state = await owner.get(path);
+      return state.history.oldest === state.generation && state;
+    });
+    await slow.restart();
+    const { admin } = slow;
+    assert.deepEqual(await cellsOf(admin, path), cells);
+    const after = await admin.post(`${path}/edits`, set([99, 99]));
+    assert.deepEqual([after.generation, after.history.oldest], [generation, history.oldest]);
+    await admin.post(`${path}/undo`, { revision: after.revision });
+    assert.deepEqual(await cellsOf(admin, path), cells);
   });
 
   it("hold for one entry of a journal", async (t) => {
