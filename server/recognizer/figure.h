@@ -98,6 +98,12 @@ void figure_add(struct figure *figure, const struct figure *other);
 void figure_remove(struct figure *figure, const struct figure *other);
 bool figure_contains(const struct figure *whole, const struct figure *part);
 
+/* Whether the bounds are no wider and no taller than `room`, wherever the two lie. */
+static inline bool bounds_fit(struct box bounds, struct box room)
+{
+    return bounds.width <= room.width && bounds.height <= room.height;
+}
+
 /* All zero if the figure is empty. */
 struct box figure_bounds(const struct figure *figure);
 int64_t figure_population(const struct figure *figure);

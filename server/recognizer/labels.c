@@ -13,7 +13,7 @@
 
 enum mark { MARK_HOLE, MARK_TICK, MARK_TOCK };
 
-enum { HOLES_TOLERATED = 8, TILES_AHEAD = 3 };
+enum { HOLES_TOLERATED = 8, TILES_AHEAD = 3, FEW_MATCHES = 64 };
 
 struct stranger {
     struct match *match;
@@ -263,16 +263,23 @@ bool labels_update(struct labels *labels, struct sheet *sheet, unsigned origins,
         !resize(labels, needed + needed / 4, err)) {
         return false;
     }
-    /* The table has at most four slots for each stranger. */
-    struct update update = {.labels = labels, .sheet = sheet};
-    update.strangers = budget_resize(labels->budget, NULL, matches + 1,
-                                     sizeof *update.strangers + 4 * sizeof *update.slots, err);
-    if (update.strangers == NULL) {
-        return false;
+    /* The table has at most four slots for each stranger. Small boards are many, and are spared an
+     * allocation. */
+    struct stranger few_strangers[FEW_MATCHES];
+    uint32_t few_slots[4 * FEW_MATCHES];
+    struct update update = {labels, sheet, .strangers = few_strangers, .slots = few_slots};
+    struct stranger *many = NULL;
+    if (matches >= FEW_MATCHES) {
+        many =
+            budget_resize(labels->budget, NULL, matches, sizeof *many + 4 * sizeof *few_slots, err);
+        if (many == NULL) {
+            return false;
+        }
+        update.strangers = many;
+        update.slots = (uint32_t *)(many + matches);
     }
-    update.slots = (uint32_t *)(update.strangers + matches + 1);
     rivals_hide(sheet, origins);
     assign(&update, origins, generation);
-    budget_release(update.strangers);
+    budget_release(many);
     return true;
 }

@@ -247,7 +247,8 @@ enum bond law_bonds(const struct law *law, const struct figure *part, const stru
     return closest;
 }
 
-int64_t law_cluster(const struct law *law, struct figure *part, const struct figure *whole)
+int64_t law_cluster(const struct law *law, struct figure *part, const struct figure *whole,
+                    struct box room)
 {
     struct figure others;
     int64_t area = 0;
@@ -257,6 +258,9 @@ int64_t law_cluster(const struct law *law, struct figure *part, const struct fig
         figure_add(part, &others);
         struct box bounds = figure_bounds(part);
         area += bounds.width * bounds.height;
+        if (!bounds_fit(bounds, room)) {
+            break;
+        }
     }
     return area / CLUSTER_CELLS_A_WORK;
 }

@@ -62,9 +62,10 @@ static inline enum bond law_bond(const struct law *law, unsigned part, unsigned 
 enum bond law_bonds(const struct law *law, const struct figure *part, const struct figure *whole,
                     struct figure *others);
 
-/* Grow `part` into a cluster: add islands of `whole` until it has no bond with the rest.
- * Return the work that it took. */
-int64_t law_cluster(const struct law *law, struct figure *part, const struct figure *whole);
+/* Grow `part` into a cluster: add islands of `whole` until it has no bond with the rest, or is
+ * wider or taller than `room`. Return the work that it took. */
+int64_t law_cluster(const struct law *law, struct figure *part, const struct figure *whole,
+                    struct box room);
 
 /* The square about a cell of the frame. */
 unsigned figure_square(const struct figure *figure, int column, int row);

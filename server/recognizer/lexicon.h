@@ -23,7 +23,7 @@
 
 enum {
     KEY_ANCHOR_COLUMN = 3,
-    KEY_STEPS = 5,
+    KEY_STEPS = 6,
     SHAPE_PROBES = 3,
     /* A shape that fits a patch with this much room all round is checked within one word. */
     SHAPE_MARGIN = 2,

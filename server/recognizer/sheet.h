@@ -152,11 +152,11 @@ static inline struct tile *sheet_tile(const struct sheet *sheet, struct point ce
 /* Replace the figure's cells with those of `box` that lie in its frame. */
 void sheet_read(const struct sheet *sheet, struct box box, struct figure *figure);
 
-/* Whether cells with these bounds span at most `side_max`, and do not go all round a torus. */
-static inline bool sheet_has_room(const struct sheet *sheet, struct box bounds, int64_t side_max)
+/* The most that cells may span, if that is `side_max` on the plane. More would go round a torus. */
+static inline struct box sheet_room(const struct sheet *sheet, int64_t side_max)
 {
-    return bounds.width <= MIN(side_max, sheet->bounds.width) &&
-           bounds.height <= MIN(side_max, sheet->bounds.height);
+    return (struct box){0, 0, MIN(side_max, sheet->bounds.width),
+                        MIN(side_max, sheet->bounds.height)};
 }
 
 /* Whether the structure has room on the grid to be what it is on the plane. */

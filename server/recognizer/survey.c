@@ -37,12 +37,13 @@ static const struct terms {
     int64_t allowance;             /* Of EFFORT_EXACT. */
     int64_t wage, wage_for_a_tile; /* Of EFFORT_QUICK, for each look. */
     int64_t savings_max;
+    int64_t sprawl_debt; /* A sprawl shows that the board boils, so the pass stands down. */
     int cuts_max;
 } terms[PASSES] = {
-    [PASS_RESTING] = {0, 300, 3, 0, 7},
-    [PASS_ALONE] = {100000000, 200, 6, 5000, 3},
-    [PASS_TOGETHER] = {200000000, 200, 3, 30000, 7},
-    [PASS_DOUBTS] = {60000000, 200, 3, 10000, 7},
+    [PASS_RESTING] = {0, 300, 3, 0, 0, 7},
+    [PASS_ALONE] = {100000000, 200, 6, 5000, 0, 3},
+    [PASS_TOGETHER] = {200000000, 200, 3, 30000, 2000, 7},
+    [PASS_DOUBTS] = {60000000, 200, 3, 10000, 0, 7},
 };
 
 void survey_init(struct survey *survey, struct sheet *sheet, struct identifier *identifier)
@@ -193,7 +194,12 @@ static bool advance(struct survey *survey, struct error *err)
         ok = start_visit(survey, tile, err);
     }
     survey->allowance -= survey->trials.work - work_before;
-    survey->allowance -= exact ? 0 : survey->trials.gathering - gathering_before;
+    if (!exact) {
+        survey->allowance -= survey->trials.gathering - gathering_before;
+        if (survey->visit.met_sprawl) {
+            survey->allowance = MIN(survey->allowance, -terms[survey->visit.pass].sprawl_debt);
+        }
+    }
     return ok;
 }
 

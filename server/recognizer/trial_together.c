@@ -29,6 +29,7 @@ struct search {
     struct trials *trials;
     const struct law *law;
     struct figure group;
+    struct box room; /* For the group. */
     int generations; /* Of the surround, so far. */
     int64_t work_limit;
     bool has_best;
@@ -82,7 +83,7 @@ static void trace_back(struct search *search, struct figure *others, int generat
         search->trials->work += others->bottom - others->top;
     }
     figure_add(&search->group, others);
-    search->trials->gathering += law_cluster(search->law, &search->group, surround);
+    search->trials->gathering += law_cluster(search->law, &search->group, surround, search->room);
 }
 
 static void consider(struct search *search, const struct cycle *cycle)
@@ -98,7 +99,7 @@ static void consider(struct search *search, const struct cycle *cycle)
 static enum run_end run_group(struct search *search, int horizon, struct error *err)
 {
     struct trials *trials = search->trials;
-    struct box room = box_grown(figure_frame(&search->group), -1);
+    struct box inside = box_grown(figure_frame(&search->group), -1);
     struct cycle_watch watch;
     struct cycle cycle;
     struct figure now;
@@ -111,7 +112,7 @@ static enum run_end run_group(struct search *search, int horizon, struct error *
         if (box_is_empty(bounds) || trials->work > search->work_limit) {
             return RUN_OVER;
         }
-        if (!box_contains(room, bounds)) { /* A fast ship may outrun the surround. */
+        if (!box_contains(inside, bounds)) { /* A fast ship may outrun the surround. */
             if (!repeats &&
                 cycle_find(search->law, &search->group, CYCLE_HORIZON, &cycle, &trials->work)) {
                 consider(search, &cycle);
@@ -155,7 +156,7 @@ static bool centre_group(struct search *search, int64_t slack)
 static enum run_end grow_group(struct search *search, int horizon, struct error *err)
 {
     for (;;) {
-        if (!sheet_has_room(search->trials->sheet, figure_bounds(&search->group), GROUP_SIDE_MAX)) {
+        if (!bounds_fit(figure_bounds(&search->group), search->room)) {
             return RUN_OVER;
         }
         if (centre_group(search, DRIFT_MAX)) {
@@ -218,6 +219,7 @@ bool trial_together(struct trials *trials, const struct figure *seed, struct err
     struct search search;
     search.trials = trials;
     search.law = &trials->identifier->law;
+    search.room = sheet_room(trials->sheet, GROUP_SIDE_MAX);
     search.generations = 0;
     search.work_limit = trials->work + WORK_MAX;
     search.has_best = false;

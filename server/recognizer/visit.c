@@ -63,6 +63,7 @@ bool visit_start(struct visit *visit, struct trials *trials, struct error *err)
     visit->at = 0;
     visit->course_known = false;
     visit->met_seed = false;
+    visit->met_sprawl = false;
     visit->begun = false;
     if (visit->pass == PASS_DOUBTS) {
         visit->end = layer->count;
@@ -94,15 +95,16 @@ static bool is_explained(const struct visit *visit, const struct sheet *sheet, s
 static bool read_cluster(struct trials *trials, struct point cell, struct figure *cluster)
 {
     struct figure whole;
+    struct box room = sheet_room(trials->sheet, OBJECT_SIDE_MAX);
     struct box seen = box_grown((struct box){cell.x, cell.y, 1, 1}, NEAR_REACH);
     for (;;) {
         figure_start_around(&whole, seen);
         sheet_read(trials->sheet, seen, &whole);
         figure_island(cluster, &whole, cell);
-        trials->gathering += law_cluster(&trials->identifier->law, cluster, &whole);
+        trials->gathering += law_cluster(&trials->identifier->law, cluster, &whole, room);
         struct box bounds = figure_bounds(cluster);
         trials->work += seen.height + BOND_REACH * bounds.height;
-        if (!sheet_has_room(trials->sheet, bounds, OBJECT_SIDE_MAX)) {
+        if (!bounds_fit(bounds, room)) {
             return false;
         }
         if (box_contains(seen, box_grown(bounds, BOND_REACH))) {
@@ -128,6 +130,7 @@ static bool try_seed(struct visit *visit, struct trials *trials, struct point ce
     visit->met_seed = true;
     struct figure cluster;
     bool fits = read_cluster(trials, cell, &cluster);
+    visit->met_sprawl |= !fits;
     bool ok =
         !fits || (visit->pass <= PASS_ALONE ? trial_alone(trials, &cluster, visit->horizon, err)
                                             : trial_together(trials, &cluster, err));

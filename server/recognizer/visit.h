@@ -24,6 +24,7 @@ struct visit {
     size_t first, at, end; /* Rows, or matches in PASS_DOUBTS: from `first`, all the way round. */
     bool course_known, all_abreast;
     bool met_seed;             /* It has met cells that no match explains. */
+    bool met_sprawl;           /* And a cluster that is larger than any object. */
     bool begun;                /* visit_next() has been called. */
     uint64_t seeds[TILE_SIDE]; /* The anchors that are still to be looked at. */
 };

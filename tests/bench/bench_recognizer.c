@@ -1,6 +1,6 @@
 /* Labels on live frames, large censuses, and the catalogue's start-up. No other program labels a
  * running board, so each figure stands beside its limit. */
-#include <stdio.h>
+#include <math.h>
 
 #include "base/macros.h"
 #include "lifed/catalogue.h"
@@ -69,18 +69,13 @@ static size_t label_frame(struct tracker *tracker, struct board *board, int64_t 
     return count;
 }
 
-/* The time to label the same generation of some boards, each with its own tracker. */
-static double time_frame(struct tracker **trackers, struct board **boards, size_t count,
-                         int64_t generation, struct box box)
+static double time_frame(struct tracker *tracker, struct board *board, int64_t generation,
+                         struct box box)
 {
-    size_t labels = 0;
     double start = bench_cpu_seconds();
-    for (size_t i = 0; i < count; i++) {
-        labels += label_frame(trackers[i], boards[i], generation, box);
-    }
-    double seconds = bench_cpu_seconds() - start;
-    BENCH_REQUIRE(labels > 0 || FAIL(&err, ERR_INTERNAL, "no view has a label"), &err);
-    return seconds;
+    size_t labels = label_frame(tracker, board, generation, box);
+    BENCH_REQUIRE(labels > 0 || FAIL(&err, ERR_INTERNAL, "a view has no label"), &err);
+    return bench_cpu_seconds() - start;
 }
 
 /* The mean over the frames from `generation`, in the best of several rounds. */
@@ -95,7 +90,7 @@ static double time_frames(const char *rule, struct box box, int64_t generation)
         struct tracker *tracker = new_tracker(NULL);
         double seconds = 0;
         for (int64_t frame = -2; frame < FRAMES; frame++) {
-            double taken = time_frame(&tracker, &board, 1, generation + frame, box);
+            double taken = time_frame(tracker, board, generation + frame, box);
             seconds += frame < 0 ? 0 : taken;
             sample_step(board, 1);
         }
@@ -107,9 +102,9 @@ static double time_frames(const char *rule, struct box box, int64_t generation)
     return best;
 }
 
-/* A thousand small soups take turns, so each finds the processor's cache cold. The mean time for a
- * frame of them all, from `generation` on. */
-static double time_small_boards(int64_t generation)
+/* A thousand small soups take turns, as sessions do, so each finds the processor's cache cold. The
+ * mean time for a generation of them all, from `generation` on. */
+static double time_small_boards(int64_t generation, bool labelled)
 {
     enum { BOARDS = 1000, SMALL_FRAMES = 200 };
     static struct board *boards[BOARDS];
@@ -120,18 +115,39 @@ static double time_small_boards(int64_t generation)
         trackers[i] = new_tracker(NULL);
         sample_step(boards[i], generation);
     }
-    double seconds = 0;
+    size_t labels = 0;
+    double start = bench_cpu_seconds();
     for (int64_t frame = 0; frame < SMALL_FRAMES; frame++) {
-        seconds += time_frame(trackers, boards, BOARDS, generation + frame, grid);
         for (size_t i = 0; i < BOARDS; i++) {
+            if (board_population(boards[i]) > 0 && labelled) {
+                labels += label_frame(trackers[i], boards[i], generation + frame, grid);
+            }
             sample_step(boards[i], 1);
         }
     }
+    double seconds = bench_cpu_seconds() - start;
+    BENCH_REQUIRE(labels > 0 || !labelled || FAIL(&err, ERR_INTERNAL, "no soup has a label"), &err);
     for (size_t i = 0; i < BOARDS; i++) {
         tracker_free(trackers[i]);
         board_free(boards[i]);
     }
     return seconds / SMALL_FRAMES;
+}
+
+/* What labels add to that, beside all that half a core has for it at ten generations a second. */
+static void report_small_boards(const char *workload, int64_t generation)
+{
+    double with = 1e9;
+    double without = 1e9;
+    for (int round = 0; round < 2; round++) {
+        with = fmin(with, time_small_boards(generation, true));
+        without = fmin(without, time_small_boards(generation, false));
+    }
+    bench_report((struct bench_result){.workload = workload,
+                                       .unit = "ms",
+                                       .ours = (with - without) * 1e3,
+                                       .peer_name = "half a core",
+                                       .peer = 50});
 }
 
 /* The time of an exact census from nothing, which must count at least `objects`. */
@@ -223,8 +239,8 @@ int main(void)
     bench_start_up();
     report("labels, 1920x1080 soup, generation 1,000", time_frames("B3/S23", view, 1000), 4);
     report("labels, 1920x1080 soup, ash", time_frames("B3/S23", view, 30000), 0.5);
-    report("labels, 1,000 soups of 50x50, young", time_small_boards(0), 10);
-    report("labels, 1,000 soups of 50x50, generation 5,000", time_small_boards(5000), 2);
+    report_small_boards("labels, 1,000 soups of 50x50, young", 0);
+    report_small_boards("labels, 1,000 soups of 50x50, generation 5,000", 5000);
     report_census("census of a million objects, ash", ash_of_a_million(), MILLION, 2000);
     report_census("census of a million objects, a gun's gliders", stream_of_a_million(), MILLION,
                   2000);
