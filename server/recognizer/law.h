@@ -9,7 +9,7 @@
 #include "recognizer/figure.h"
 
 /* A square is three by three cells: bit 3 * row + column. */
-enum { SQUARES = 512, SQUARE_CENTRE = 16 };
+enum { SQUARES = 512, SQUARE_CENTRE = 16, SQUARE_RIGHT_COLUMN = 0444 };
 
 struct law {
     bool next[SQUARES];  /* The next state of a square's centre. */

@@ -41,6 +41,54 @@ void film_free(struct film *film)
     *film = (struct film){.budget = film->budget};
 }
 
+enum { STRIP_ROWS = 5, SHORT_GAP_MAX = 3, LONG_GAP_MAX = 39 };
+
+/* The letters that an apgcode has for so many empty columns. */
+static size_t gap_length(int columns)
+{
+    int rest = columns % LONG_GAP_MAX;
+    return 2 * (size_t)(columns / LONG_GAP_MAX) + (rest > 0) + (rest > SHORT_GAP_MAX);
+}
+
+/* The length of a figure's code or of its mirror image's, whichever is less, if its strips are cut
+ * from the top or from the bottom. */
+static size_t strips_length(const struct figure *figure, bool from_bottom)
+{
+    struct box bounds = figure_bounds(figure);
+    size_t length = (size_t)(bounds.height - 1) / STRIP_ROWS; /* Of the letters between strips. */
+    size_t left_gaps = 0;
+    size_t right_gaps = 0;
+    for (int first = 0; first < bounds.height; first += STRIP_ROWS) {
+        row_bits columns = 0;
+        for (int i = first; i < first + STRIP_ROWS; i++) {
+            columns |= figure_row(figure, from_bottom ? figure->bottom - 1 - i : figure->top + i);
+        }
+        if (columns == 0) {
+            continue;
+        }
+        columns >>= bounds.x - figure->x;
+        left_gaps += gap_length(row_first(columns));
+        right_gaps += gap_length((int)bounds.width - 1 - row_last(columns));
+        for (int before = row_first(columns) - 1; columns != 0; columns &= columns - 1) {
+            length += 1 + gap_length(row_first(columns) - before - 1);
+            before = row_first(columns);
+        }
+    }
+    return length + MIN(left_gaps, right_gaps);
+}
+
+/* Of the phase's shortest code. To count takes far less time than to write all eight. */
+static size_t least_code_length(const struct bitmap *phase)
+{
+    struct figure upright;
+    struct figure transposed;
+    (void)figure_of_bitmap(&upright, phase);
+    figure_transpose(&transposed, &upright);
+    size_t lengths[] = {strips_length(&upright, false), strips_length(&upright, true),
+                        strips_length(&transposed, false), strips_length(&transposed, true)};
+    return MIN(MIN(lengths[0], lengths[1]), MIN(lengths[2], lengths[3]));
+}
+
 static bool write_apgcode(const struct film *film, bool moves, struct buffer *out,
                           struct error *err)
 {
@@ -51,7 +99,11 @@ static bool write_apgcode(const struct film *film, bool moves, struct buffer *ou
         struct bitmap bitmap = film->phases[i].bitmap;
         bitmap.words = words;
         words += bitmap.stride * (size_t)bitmap.height;
-        ok = apgcode_choice_add(&choice, &bitmap, err);
+        if (i > 0 && least_code_length(&bitmap) > choice.body.length) {
+            choice.phase_count++;
+        } else {
+            ok = apgcode_choice_add(&choice, &bitmap, err);
+        }
     }
     if (ok) {
         apgcode_choice_write(&choice, moves, out);

@@ -87,14 +87,23 @@ static uint32_t number_cells(struct numbers *numbers, const struct figure *figur
     return next;
 }
 
-/* Join each cell of `figure`, numbered from `number`, to the cells of `other` in its square. */
+/* The cells of a square with none just left of them or above them: at least one of each island. */
+static unsigned leading_cells(unsigned square)
+{
+    return square & ~((square & ~(unsigned)SQUARE_RIGHT_COLUMN) << 1 | square << 3);
+}
+
+/* Join each cell of `figure`, numbered from `number`, to the cells of `other` in its square.
+ * In its own generation those before it will do. In the last, islands have been joined already. */
 static void join_cells(struct splitter *splitter, const struct figure *figure, uint32_t number,
                        const struct figure *other, struct numbers *other_numbers)
 {
     for (int row = figure->top; row < figure->bottom; row++) {
         for (row_bits bits = figure->rows[row]; bits != 0; bits &= bits - 1, number++) {
             int column = row_first(bits);
-            for (unsigned near = figure_square(other, column, row); near != 0; near &= near - 1) {
+            unsigned near = figure_square(other, column, row);
+            near = other == figure ? near & (SQUARE_CENTRE - 1) : leading_cells(near);
+            for (; near != 0; near &= near - 1) {
                 (void)unite(splitter->piece_of, number,
                             *number_at(other_numbers, other, column, row, __builtin_ctz(near)));
             }
@@ -151,8 +160,13 @@ static bool could_give_birth(const struct law *law, const struct gap *gap)
 static bool note_gap(struct splitter *splitter, const struct figure *figure, int column, int row,
                      struct error *err)
 {
+    unsigned square = figure_square(figure, column, row);
+    unsigned leaders = leading_cells(square);
+    if ((leaders & (leaders - 1)) == 0) {
+        return true;
+    }
     struct gap gap = {0};
-    for (unsigned near = figure_square(figure, column, row); near != 0; near &= near - 1) {
+    for (unsigned near = square; near != 0; near &= near - 1) {
         int bit = __builtin_ctz(near);
         uint32_t piece =
             root_of(splitter->piece_of, *number_at(splitter->numbers, figure, column, row, bit));
