@@ -10,7 +10,7 @@
 struct catalogue;
 
 /* The built-in catalogue, plus the rows of an operator's file if `extra` is not NULL.
- * A row is an apgcode, white space and a name; see docs/recognizer.md.
+ * A row has an apgcode and a name; see docs/recognizer.md.
  * Errors: ERR_BAD_PATTERN, with the line. */
 struct catalogue *catalogue_new(const char *extra, size_t extra_length, struct error *err);
 

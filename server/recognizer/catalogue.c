@@ -2,17 +2,15 @@
 
 #include <string.h>
 
-#include "base/ascii.h"
-#include "base/macros.h"
-#include "base/text.h"
 #include "formats/tsv.h"
 #include "lifed/apgcode.h"
 #include "lifed/identify.h"
 #include "lifed/pattern.h"
 #include "recognizer/gun.h"
+#include "recognizer/roster.h"
 #include "recognizer/split.h"
 
-enum { NAME_BYTES_MAX = 100, PERIOD_MAX = 4096 };
+enum { PERIOD_MAX = 4096 };
 
 /* The columns of patterns/objects.tsv and patterns/library.tsv. */
 enum { OBJECT_APGCODE = 0, OBJECT_NAME = 1, OBJECT_STRICT = 6, OBJECT_COLUMNS };
@@ -131,51 +129,13 @@ static bool add_extra_object(struct catalogue *catalogue, const char *code, stru
     return add_row(catalogue, species, name, is_constellation, err);
 }
 
-static bool add_extra_row(struct catalogue *catalogue, struct span code, struct span name,
-                          struct error *err)
+static bool add_extra_row(void *context, struct span code, struct span name, struct error *err)
 {
+    struct catalogue *catalogue = context;
     struct species *species = species_of_apgcode(&catalogue->law, code, span_of(""), err);
-    if (species == NULL) {
-        return false;
-    }
-    bool ok = false;
-    if (span_is_empty(name)) {
-        error_set(err, ERR_BAD_PATTERN, "the apgcode must be followed by a name");
-    } else if (span_length(name) > NAME_BYTES_MAX ||
-               !text_is_clean(name.start, span_length(name))) {
-        error_set(err, ERR_BAD_PATTERN,
-                  "a name is at most %d bytes of UTF-8, without control characters",
-                  NAME_BYTES_MAX);
-    } else {
-        ok = add_extra_object(catalogue, species->object.apgcode, name, err);
-    }
+    bool ok = species != NULL && add_extra_object(catalogue, species->object.apgcode, name, err);
     budget_release(species);
     return ok;
-}
-
-static bool add_extra_rows(struct catalogue *catalogue, struct span text, struct error *err)
-{
-    struct tsv table = {.rest = text};
-    struct span fields[2];
-    while (tsv_next(&table, fields, ARRAY_LEN(fields))) {
-        /* Without a tab, the name follows spaces or a comma. */
-        struct span code = {fields[0].start, fields[0].start};
-        while (code.end < fields[0].end && !ascii_is_space(*code.end) && *code.end != ',') {
-            code.end++;
-        }
-        struct span name = {code.end, fields[0].end};
-        (void)span_take(&name, ",");
-        name = span_trimmed(name);
-        struct span heading = code;
-        if (span_take(&heading, "apgcode")) {
-            continue;
-        }
-        if (!add_extra_row(catalogue, code, span_is_empty(name) ? fields[1] : name, err)) {
-            err->line = table.line;
-            return false;
-        }
-    }
-    return true;
 }
 
 /* File the rows from `first` on. */
@@ -245,7 +205,7 @@ struct catalogue *catalogue_new(const char *extra, size_t extra_length, struct e
     law_init(&catalogue->law, &life);
     if (!add_builtin_objects(catalogue, err) ||
         (extra != NULL &&
-         !add_extra_rows(catalogue, (struct span){extra, extra + extra_length}, err)) ||
+         !roster_read((struct span){extra, extra + extra_length}, add_extra_row, catalogue, err)) ||
         !index_rows(catalogue, 0, err) || !add_guns(catalogue, err) ||
         !lexicon_pack(&catalogue->objects, err)) {
         catalogue_free(catalogue);

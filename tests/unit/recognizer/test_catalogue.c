@@ -8,6 +8,7 @@
 
 #include "lifed/apgcode.h"
 #include "lifed/identify.h"
+#include "recognizer/roster.h"
 #include "support/labelling.h"
 #include "support/rows.h"
 #include "support/specimens.h"
@@ -205,7 +206,6 @@ static void test_an_operator_adds_and_replaces_names(void **state)
 {
     (void)state;
     static const char rows[] = "\xEF\xBB\xBF"
-                               "apgcode\tname\n"
                                "# Ours\r\r"
                                "\"xs6_696\"\t\"Hive\"\r"
                                "xs4_33\tPavé\tanything else\r\n"
@@ -228,11 +228,56 @@ static void test_an_operator_adds_and_replaces_names(void **state)
     catalogue_free(catalogue);
 }
 
+/* Each gives the beehive and then the block a name. */
+static struct saved_table {
+    const char *name, *text;
+} saved_tables[] = {
+    {"reads semicolons", "xs6_696;Hive;1\n;;\nxs4_33;\"A \"\"cube\"\"; flat, too\";2\n"},
+    {"reads a title and headings",
+     "Our names,,\r\n\"Saved, "
+     "today\",,\r\n,,\r\nApgcode,Name,Note\r\nxs6_696,Hive,\"Two\r\nlines\"\r\n"
+     "xs4_33, \"A \"\"cube\"\"; flat, too\" ,\r\n"},
+    {"finds columns by their headings",
+     "sep=;\n;name;seen;apgcode\n1;Hive;4;xs6_696\n2;\"A \"\"cube\"\"; flat, too\";9;xs4_33"},
+    {"skips a title and headings in other words",
+     "Nos noms;\nCode;Nom\nxs6_696;Hive\nxs4_33\tA \"cube\"; flat, too"},
+    {"reads headings that are typed with spaces",
+     "apgcode name\nxs6_696  Hive\nxs4_33   A \"cube\"; flat, too\n"},
+};
+
+static bool add_to_text(void *context, struct span apgcode, struct span name, struct error *err)
+{
+    buffer_format(context, "%.*s=%.*s\n", (int)span_length(apgcode), apgcode.start,
+                  (int)span_length(name), name.start);
+    return buffer_ok(context, err);
+}
+
+static void test_saved_table(void **state)
+{
+    const struct saved_table *row = *state;
+    struct buffer utf16 = {0};
+    buffer_add_text(&utf16, "\xFF\xFE");
+    for (const char *at = row->text; *at != '\0'; at++) {
+        buffer_add(&utf16, (char[]){*at, '\0'}, 2);
+    }
+    struct span files[] = {span_of(row->text), {utf16.data, utf16.data + utf16.length}};
+    for (size_t i = 0; i < ARRAY_LEN(files); i++) {
+        struct error err;
+        struct buffer rows = {0};
+        REQUIRE(roster_read(files[i], add_to_text, &rows, &err), &err);
+        assert_string_equal(rows.data, "xs6_696=Hive\nxs4_33=A \"cube\"; flat, too\n");
+        buffer_free(&rows);
+    }
+    buffer_free(&utf16);
+}
+
 static struct bad_row {
     const char *name, *text, *message;
 } bad_rows[] = {
     {"refuses a row without a name", "\nxs4_33\n", "followed by a name"},
     {"refuses a row without an apgcode", "\nBlock\txs4_33\n", "an apgcode starts with"},
+    {"takes no mistyped row for a title", "Ours\nxs433;Cube\nxs6_696;Hive", "starts with"},
+    {"refuses a file that is all title", "\nSome other file\nof prose\n", "starts with"},
     {"refuses cells that do not repeat", "\nxp2_3\tDomino\n", "do not come back"},
     {"refuses a name that is not text", "\nxs4_33\tBl\xFF\n", "UTF-8"},
     {"refuses an object that is too wide", "\nxs8_33yzyzyzy033\tFar\n", "more than 120 cells"},
@@ -296,6 +341,7 @@ int main(void)
         cmocka_unit_test(test_an_operator_adds_and_replaces_names),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    RUN_ROWS(failures, saved_tables, test_saved_table);
     RUN_ROWS(failures, bad_rows, test_bad_row);
     RUN_ROWS(failures, isolated, test_isolated);
     return failures;
