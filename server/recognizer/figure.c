@@ -73,13 +73,6 @@ bool figure_has(const struct figure *figure, int64_t x, int64_t y)
            (figure_row(figure, (int)(y - figure->y)) >> (x - figure->x) & 1);
 }
 
-void figure_set(struct figure *figure, int64_t x, int64_t y)
-{
-    int row = (int)(y - figure->y);
-    figure_open(figure, row, row + 1);
-    figure->rows[row] |= (row_bits)1 << (x - figure->x);
-}
-
 /* Draw a bitmap as it stands, with its top-left at this column and row of the frame. */
 static void draw_upright(struct figure *figure, const struct bitmap *bitmap, int64_t column,
                          int64_t top)
@@ -323,8 +316,10 @@ void figure_flood(struct figure *part, const struct figure *whole)
 
 void figure_island(struct figure *island, const struct figure *whole, struct point cell)
 {
+    int row = (int)(cell.y - whole->y);
     figure_start(island, whole->x, whole->y);
-    figure_set(island, cell.x, cell.y);
+    figure_open(island, row, row + 1);
+    island->rows[row] = (row_bits)1 << (cell.x - whole->x);
     figure_flood(island, whole);
 }
 

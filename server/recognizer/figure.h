@@ -83,8 +83,6 @@ void figure_copy(struct figure *to, const struct figure *from);
 
 /* Cells are named by their place on the board. */
 bool figure_has(const struct figure *figure, int64_t x, int64_t y);
-/* The cell lies in the frame. */
-void figure_set(struct figure *figure, int64_t x, int64_t y);
 /* Cells outside the frame are dropped. */
 void figure_draw(struct figure *figure, const struct structure *structure);
 

@@ -35,9 +35,7 @@ static bool probe_far(struct scan *scan, struct offset offset)
     look_far(scan);
     struct point cell = sheet_wrap(
         scan->sheet, (struct point){scan->anchor.x + offset.x, scan->anchor.y + offset.y});
-    const struct tile *tile = sheet_tile(scan->sheet, cell);
-    return tile != NULL &&
-           (sheet_layer(scan->sheet, tile)->rows[cell.y - tile->at.y] >> (cell.x - tile->at.x) & 1);
+    return sheet_has(scan->sheet, cell);
 }
 
 /* Whether the cell at this offset from the anchor is alive. */
@@ -198,7 +196,7 @@ static uint64_t seam_spots(const struct sheet *sheet, const struct tile *tile)
 {
     struct box inland = box_grown(sheet->bounds, -SPOT_SIDE);
     uint64_t spots = 0;
-    for (int i = 0; sheet->wraps && i < PATCH_SIDE; i++) {
+    for (int i = 0; (sheet->wraps || sheet->twists) && i < PATCH_SIDE; i++) {
         struct point at = {tile->at.x + (int64_t)i * SPOT_SIDE,
                            tile->at.y + (int64_t)i * SPOT_SIDE};
         if (at.x < inland.x || at.x + SPOT_SIDE > inland.x + inland.width) {

@@ -121,6 +121,40 @@ static bool runs_within(struct box room, const struct structure *structure)
     return true;
 }
 
+/* Whether a cell just outside the grid, or one next to it on the far side, is alive. Where the grid
+ * folds back to `near`, that is taken for granted. */
+static bool is_busy_across(const struct sheet *sheet, struct point cell, struct box near,
+                           int64_t reach)
+{
+    (void)grid_resolve(&sheet->grid, &cell);
+    bool busy = box_has(box_grown(near, 1), cell.x, cell.y);
+    for (int64_t y = cell.y - reach; y <= cell.y + reach; y++) {
+        for (int64_t x = cell.x - reach; x <= cell.x + reach; x++) {
+            struct point next = {x, y};
+            (void)grid_resolve(&sheet->grid, &next);
+            busy |= !box_has(near, next.x, next.y) && sheet_has(sheet, next);
+        }
+    }
+    return busy;
+}
+
+/* Whether no cell could have a bond with those of `box` across a turned or shifted seam. */
+static bool is_clear_across(const struct sheet *sheet, struct box box)
+{
+    struct box near = box_grown(box, BOND_REACH);
+    struct box cells = box_intersection(near, box_grown(sheet->bounds, 1));
+    for (int64_t y = cells.y; y < cells.y + cells.height; y++) {
+        for (int64_t x = cells.x; x < cells.x + cells.width; x++) {
+            if (!box_has(sheet->bounds, x, y) &&
+                is_busy_across(sheet, (struct point){x, y}, near,
+                               box_has(box_grown(box, 1), x, y) ? 1 : 0)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 bool sheet_admits(const struct sheet *sheet, const struct structure *structure)
 {
     if (sheet->grid.topology == TOPOLOGY_UNBOUNDED) {
@@ -136,10 +170,12 @@ bool sheet_admits(const struct sheet *sheet, const struct structure *structure)
             box_oriented(species_of(structure->object)->envelope, structure->orientation);
         return size.width + gap <= sheet->bounds.width && size.height + gap <= sheet->bounds.height;
     }
-    /* Nothing is read across a turned or shifted seam, so nothing is labelled within its reach. */
+    /* A structure has one place and one orientation, so it cannot lie across any other seam. */
+    struct box box = structure_box(structure);
+    bool moves = structure->object->kind == KIND_SPACESHIP;
     return box_contains(box_grown(sheet->bounds, -BOND_REACH),
-                        structure->object->kind == KIND_SPACESHIP ? structure_box(structure)
-                                                                  : structure_envelope(structure));
+                        moves ? box : structure_envelope(structure)) ||
+           (runs_within(sheet->bounds, structure) && is_clear_across(sheet, box));
 }
 
 bool sheet_add_match(struct sheet *sheet, const struct tile *tile,

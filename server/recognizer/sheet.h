@@ -75,7 +75,9 @@ struct sheet {
     struct grid grid;
     struct box bounds;   /* Of the grid. */
     struct point origin; /* The top-left of some tile. */
-    bool wraps, is_one_tile;
+    bool is_one_tile;
+    bool wraps;            /* It is a plain torus. */
+    bool twists;           /* It has seams that are turned or shifted. */
     struct tile **tiles;   /* Each has a layer of the present parity. */
     struct tile **buckets; /* By place. As many as `capacity`, a power of two that is at least twice
                               `count`. */
@@ -147,6 +149,14 @@ static inline struct point sheet_corner(const struct sheet *sheet, struct point 
 static inline struct tile *sheet_tile(const struct sheet *sheet, struct point cell)
 {
     return sheet->capacity == 0 ? NULL : *sheet_link(sheet, sheet_corner(sheet, cell));
+}
+
+/* Whether this cell of the grid is alive. */
+static inline bool sheet_has(const struct sheet *sheet, struct point cell)
+{
+    const struct tile *tile = sheet_tile(sheet, cell);
+    return tile != NULL &&
+           (sheet_layer(sheet, tile)->rows[cell.y - tile->at.y] >> (cell.x - tile->at.x) & 1);
 }
 
 /* Replace the figure's cells with those of `box` that lie in its frame. */

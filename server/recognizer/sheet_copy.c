@@ -38,6 +38,8 @@ void sheet_reset(struct sheet *sheet, const struct grid *grid)
                             .bounds = grid_box(grid),
                             .wraps = grid_is_plain_torus(grid),
                             .changed = {true, true}};
+    sheet->twists =
+        !sheet->wraps && grid->topology != TOPOLOGY_UNBOUNDED && grid->topology != TOPOLOGY_PLANE;
     if (MAX(sheet->bounds.width, sheet->bounds.height) <= TILE_SIDE) {
         sheet->is_one_tile = true;
         sheet->origin = (struct point){sheet->bounds.x, sheet->bounds.y};
@@ -142,7 +144,7 @@ static struct tile *add_tile(struct sheet *sheet, struct point at, struct error 
     return tile;
 }
 
-/* A box of the grid, in the up to four pieces into which the seams of a torus cut it. */
+/* A part of the grid, such as a box in the pieces into which the seams of a torus cut it. */
 struct area {
     size_t count;
     struct box pieces[4];
@@ -209,6 +211,33 @@ static bool copy_only_tile(struct sheet *sheet, struct board *board, struct erro
     return copy_block(&copying, &block, err);
 }
 
+/* Copy all the tiles that the area touches. */
+static bool copy_area(struct copying *copying, struct board *board, struct area area,
+                      struct error *err)
+{
+    for (size_t i = 0; i < area.count; i++) {
+        struct box piece = area.pieces[i];
+        struct box tiles = {.x = piece.x & -TILE_SIDE, .y = piece.y & -TILE_SIDE};
+        tiles.width = (piece.x + piece.width - tiles.x + TILE_SIDE - 1) & -TILE_SIDE;
+        tiles.height = (piece.y + piece.height - tiles.y + TILE_SIDE - 1) & -TILE_SIDE;
+        if (!board_each_block(board, box_intersection(tiles, copying->sheet->bounds), copy_block,
+                              copying, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whatever lies within reach across a turned or shifted seam is in here. */
+static struct area rim_of(struct box grid)
+{
+    return (struct area){4,
+                         {{grid.x, grid.y, grid.width, BOND_REACH},
+                          {grid.x, grid.y, BOND_REACH, grid.height},
+                          {grid.x, grid.y + grid.height - BOND_REACH, grid.width, BOND_REACH},
+                          {grid.x + grid.width - BOND_REACH, grid.y, BOND_REACH, grid.height}}};
+}
+
 static bool copy_box(struct sheet *sheet, struct board *board, struct box box, struct error *err)
 {
     box = box_intersection(box, sheet->bounds);
@@ -223,17 +252,10 @@ static bool copy_box(struct sheet *sheet, struct board *board, struct box box, s
     }
     struct copying copying = {sheet, area_about(sheet, box, WANTED_MARGIN)};
     struct area copied = area_about(sheet, box, COPIED_MARGIN);
-    for (size_t i = 0; i < copied.count; i++) {
-        struct box piece = copied.pieces[i];
-        struct box tiles = {.x = piece.x & -TILE_SIDE, .y = piece.y & -TILE_SIDE};
-        tiles.width = (piece.x + piece.width - tiles.x + TILE_SIDE - 1) & -TILE_SIDE;
-        tiles.height = (piece.y + piece.height - tiles.y + TILE_SIDE - 1) & -TILE_SIDE;
-        if (!board_each_block(board, box_intersection(tiles, sheet->bounds), copy_block, &copying,
-                              err)) {
-            return false;
-        }
-    }
-    return true;
+    bool needs_rim = sheet->twists && !box_contains(sheet->bounds, box_grown(box, COPIED_MARGIN)) &&
+                     !box_equal(copied.pieces[0], sheet->bounds);
+    return copy_area(&copying, board, copied, err) &&
+           (!needs_rim || copy_area(&copying, board, rim_of(sheet->bounds), err));
 }
 
 static void drop_unseen_tiles(struct sheet *sheet)

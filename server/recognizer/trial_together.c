@@ -18,9 +18,9 @@
 enum {
     EARLY_GENERATIONS = 8,
     GROUP_SIDE_MAX = 88,
-    DRIFT_MAX = 16, /* How far the group's middle may be from the surround's. */
-    WORK_MAX = 400000,
-    BOND_WORK = 2, /* For each row of the group. */
+    DRIFT_MAX = 16,     /* How far the group's middle may be from the surround's. */
+    WORK_MAX = 1200000, /* A loop of period 256 through twenty catalysts takes half of this. */
+    BOND_WORK = 2,      /* For each row of the group. */
 };
 
 enum run_end { RUN_OVER, RUN_GREW, RUN_LASTED, RUN_FAILED };
@@ -95,6 +95,15 @@ static void consider(struct search *search, const struct cycle *cycle)
     }
 }
 
+/* Whether the group has come back with more of the cells that the board had at the start, such as
+ * a glider on its way to an eater. With those it repeats at once; without, it might take two
+ * periods, which for a long one is past the horizon. */
+static bool is_back_with_more(const struct search *search, const struct figure *now, int generation)
+{
+    return generation > CYCLE_HORIZON / 2 && figure_contains(now, &search->group) &&
+           !figure_contains(&search->group, now) && figure_contains(search->trials->surround, now);
+}
+
 /* Run the group from the start, until it meets something or `horizon` generations have passed. */
 static enum run_end run_group(struct search *search, int horizon, struct error *err)
 {
@@ -125,6 +134,10 @@ static enum run_end run_group(struct search *search, int horizon, struct error *
         }
         if (law_bonds(search->law, &now, surround, &others) != BOND_NONE) {
             trace_back(search, &others, generation);
+            return RUN_GREW;
+        }
+        if (!repeats && is_back_with_more(search, &now, generation)) {
+            figure_copy(&search->group, &now);
             return RUN_GREW;
         }
         if (!repeats && cycle_watch_add(&watch, search->law, &now, bounds, &cycle)) {

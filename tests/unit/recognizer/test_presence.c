@@ -35,7 +35,13 @@ static struct scene {
     {"a blinker that would meet itself is none", "B3/S23:T9,4", 0, 0, "ooo", "", 3},
     {"a block fits the smallest torus", "B3/S23:T4,4", 0, 0, "oo/oo", "xs4_33:1", 0},
     {"a block lies on a Klein bottle", "B3/S23:K20*,20", 0, 0, "oo/oo", "xs4_33:1", 0},
-    {"what a turned seam may touch is left alone", "B3/S23:K20*,20", 0, -10, "oo/oo", "", 4},
+    {"and against its turned seam", "B3/S23:K20*,20", 0, -10, "oo/oo", "xs4_33:1", 0},
+    {"a cell across a turned seam touches a block", "B3/S23:K12*,6", -5, -3,
+     "oo/oo/./././.........o", "", 5},
+    {"a cell that only seems to does not", "B3/S23:K12*,6", -5, -3, "oo/oo/./././o", "xs4_33:1", 1},
+    {"a cell across a shifted seam helps a birth", "B3/S23:T12+4,7", -5, -3,
+     "oo/oo/./././........o", "", 5},
+    {"a block at the pole of a sphere meets itself", "B3/S23:S12", -6, -6, "oo/oo", "", 4},
     {"Day & Night keeps the block", "B3678/S34678", 0, 0, "oo/oo", "xs4_33:1", 0},
     {"Day & Night has no blinker", "B3678/S34678", 0, 0, "ooo", "", 3},
     {"Seeds has a photon", "B2/S", 0, 0, ".oo./o..o", "xq1_69:1", 0},
@@ -62,7 +68,7 @@ static void test_scene(void **state)
  */
 static struct stranger {
     const char *name, *rule, *rle;
-    int period;
+    int generations;
     const char *census;
 } strangers[] = {
     {"a flotilla that touches is one ship", "B3/S23", "xq4_27dee6z4eb7776", 4,
@@ -76,6 +82,14 @@ static struct stranger {
     {"an oscillator of period 252 is one", "B3/S23",
      "xp252_8oymca23z0123ya4995zy9kii4yao8gzxo8a6ym32zyecc0v1e0u2c8a6zyh121e9156", 252,
      "xp252_8oymca23z0123ya4995zy9kii4yao8gzxo8a6ym32zyecc0v1e0u2c8a6zyh121e9156:1"},
+    {"so is a loop of period 256 while its glider is far from an eater", "B3/S23",
+     "xp256_"
+     "y5ccy166ycc871zy1ooy066yn66zyg65158a8gyaccw33zw2egoyzwcczzyzwggzccyz1074z0ggwccz011y0ooy4"
+     "gs26ybooy066zyrooy1cc",
+     210, /* So that generation 72 is among those tried. */
+     "xp256_"
+     "y5ccy166ycc871zy1ooy066yn66zyg65158a8gyaccw33zw2egoyzwcczzyzwggzccyz1074z0ggwccz011y0ooy4"
+     "gs26ybooy066zyrooy1cc:1"},
     {"a still life of several islands is one", "B3/S23",
      "xs56_wggc97079cggzraahy3haarzw116is0si611", 1, "xs56_wggc97079cggzraahy3haarzw116is0si611:1"},
     {"a shuttle of two blocks and a bee is one under another rule", "B38/S23", "queen-bee-shuttle",
@@ -88,8 +102,8 @@ static void test_stranger(void **state)
     struct board *board = sample_board(row->rule, specimen_cells(row->rle, -9, -9), NULL);
     struct tracker *live = labelling_tracker(specimen_catalogue());
     labelling_run(live, board, 0, EFFORT_EXACT);
-    for (int generation = 0; generation <= row->period; generation++) {
-        if (generation % (row->period / 6 + 1) == 0) {
+    for (int generation = 0; generation <= row->generations; generation++) {
+        if (generation % (row->generations / 6 + 1) == 0) {
             struct tracker *fresh = labelling_tracker(specimen_catalogue());
             labelling_run(fresh, board, generation, EFFORT_EXACT);
             assert_census(fresh, row->census, 0);

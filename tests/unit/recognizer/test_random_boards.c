@@ -19,6 +19,8 @@ static struct world {
     {"dead edges", "B3/S23:P40,36", 40, 80},
     {"a Klein bottle", "B3/S23:K36*,36", 36, 40},
     {"a shifted torus", "B3/S23:T36+5,36", 36, 40},
+    {"a cross-surface", "B3/S23:C24,20", 24, 40},
+    {"a Klein bottle wider than a look", "B3/S23:K420*,16", 60, 30},
     {"a sphere", "B3/S23:S32", 32, 40},
     {"HighLife", "B36/S23:T48,48", 48, 30},
     {"Day & Night", "B3678/S34678", 32, 40},
