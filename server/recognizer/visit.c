@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "lifed/identify.h"
 #include "recognizer/doubt.h"
+#include "recognizer/presence.h"
 
 enum { VISIT_WORK = 30, SEED_WORK = 15, NEAR_REACH = 14 };
 
@@ -120,6 +121,28 @@ static bool read_cluster(struct trials *trials, struct point cell, struct figure
     }
 }
 
+/* A cluster gathers all that is about a bond, even an island that, by its own account, has none.
+ * Take such islands out of it, so that their seeds get their own trials. Otherwise they would be
+ * labelled only if their kind had been learnt elsewhere. */
+static void release_free_islands(const struct visit *visit, const struct trials *trials,
+                                 struct figure *cluster, struct point seed)
+{
+    struct figure rest;
+    struct figure island;
+    figure_copy(&rest, cluster);
+    figure_island(&island, &rest, seed);
+    for (figure_remove(&rest, &island); !figure_is_empty(&rest); figure_remove(&rest, &island)) {
+        struct point first = figure_first(&rest);
+        figure_island(&island, &rest, first);
+        uint64_t column = (uint64_t)(first.x - visit->tile->at.x);
+        uint64_t row = (uint64_t)(first.y - visit->tile->at.y);
+        if ((column | row) < TILE_SIDE && (visit->seeds[row] >> column & 1) &&
+            presence_of(trials->sheet, &trials->identifier->law, &island) == PRESENCE_FREE) {
+            figure_remove(cluster, &island);
+        }
+    }
+}
+
 static bool try_seed(struct visit *visit, struct trials *trials, struct point cell,
                      struct error *err)
 {
@@ -134,6 +157,9 @@ static bool try_seed(struct visit *visit, struct trials *trials, struct point ce
     bool ok =
         !fits || (visit->pass <= PASS_ALONE ? trial_alone(trials, &cluster, visit->horizon, err)
                                             : trial_together(trials, &cluster, err));
+    if (visit->pass == PASS_ALONE && visit->horizon == CYCLE_HORIZON) {
+        release_free_islands(visit, trials, &cluster, cell);
+    }
     figure_reframe(&cluster, visit->tile->at.x, visit->tile->at.y);
     for (int row = cluster.top; row < MIN(cluster.bottom, TILE_SIDE); row++) {
         visit->seeds[row] &= ~(uint64_t)cluster.rows[row];

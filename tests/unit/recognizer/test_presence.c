@@ -179,6 +179,19 @@ static void test_gun(void **state)
     cells_unref(upright);
 }
 
+/* The cells on the right gather the domino into their cluster, and come before it. */
+static void test_a_free_island_is_labelled_whatever_cluster_gathers_it(void **state)
+{
+    (void)state;
+    struct board *board =
+        sample_board("B2-a/S12", sample_picture("...o.o/.....o/...o/oo.o/./.o.o", 0, 0), NULL);
+    struct tracker *tracker = labelling_tracker(NULL);
+    labelling_run(tracker, board, 0, EFFORT_EXACT);
+    assert_census(tracker, "xs2_3:1", 7);
+    tracker_free(tracker);
+    board_free(board);
+}
+
 static void test_a_gun_with_an_eater_is_still_a_gun(void **state)
 {
     (void)state;
@@ -249,6 +262,7 @@ static void test_constellations_are_counted_over_their_parts(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_free_island_is_labelled_whatever_cluster_gathers_it),
         cmocka_unit_test(test_a_gun_with_an_eater_is_still_a_gun),
         cmocka_unit_test(test_a_lattice_of_blocks_too_large_to_run_is_blocks),
         cmocka_unit_test(test_constellations_are_counted_over_their_parts),
