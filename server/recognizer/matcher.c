@@ -219,8 +219,11 @@ static size_t find_anchors(const struct scan *scan, uint64_t spots, struct sight
     for (int band = 0; spots != 0; band += SPOT_SIDE, spots >>= PATCH_SIDE) {
         uint64_t columns = columns_of(spots);
         for (int row = band; columns != 0 && row < band + SPOT_SIDE; row++) {
-            uint64_t anchors = own[row] & columns &
-                               (uint64_t)(lexicon_anchors(rows[row - 1], rows[row]) >> TILE_INSET);
+            uint64_t anchors = own[row] & columns;
+            if (anchors == 0) {
+                continue;
+            }
+            anchors &= (uint64_t)(lexicon_anchors(rows[row - 1], rows[row]) >> TILE_INSET);
             do {
 #pragma GCC unroll 4
                 for (int i = 0; i < ANCHORS_UNASKED; i++) {
