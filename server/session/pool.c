@@ -21,7 +21,7 @@ struct spread {
     slice_part *part;
     void *argument;
     size_t count;
-    atomic_size_t next;
+    atomic_size_t taken, taken_by_helpers;
     atomic_int helpers;
 };
 
@@ -45,10 +45,12 @@ static uint64_t read_clock(void *context)
     return clock_now_ns();
 }
 
-static void take_parts(struct spread *spread)
+/* The owner takes parts from the front and helpers from the back. So one spread after another
+ * leaves most data in the same core's cache. */
+static void take_parts(struct spread *spread, bool owner)
 {
-    for (size_t i = 0; (i = atomic_fetch_add(&spread->next, 1)) < spread->count;) {
-        spread->part(spread->argument, i);
+    for (size_t i = 0; spread->taken++ < spread->count; i++) {
+        spread->part(spread->argument, owner ? i : spread->count - ++spread->taken_by_helpers);
     }
 }
 
@@ -66,7 +68,7 @@ static void spread_parts(void *context, slice_part *part, void *argument, size_t
         }
     }
     pthread_mutex_unlock(&pool->lock);
-    take_parts(&spread);
+    take_parts(&spread, true);
     if (shared) {
         pthread_mutex_lock(&pool->lock);
         pool->spread = NULL;
@@ -81,13 +83,13 @@ static void spread_parts(void *context, slice_part *part, void *argument, size_t
 static bool help(struct pool *pool)
 {
     struct spread *spread = pool->spread;
-    if (spread == NULL || spread->next >= spread->count) {
+    if (spread == NULL || spread->taken >= spread->count) {
         return false;
     }
     spread->helpers++;
     unsigned news = pool->news;
     pthread_mutex_unlock(&pool->lock);
-    take_parts(spread);
+    take_parts(spread, false);
     spread->helpers--;
     uint64_t until_ns = clock_now_ns() + LINGER_NS;
     while (pool->news == news && clock_now_ns() < until_ns) {

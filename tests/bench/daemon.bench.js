@@ -10,7 +10,7 @@ import { watch } from "../api/support/viewer.js";
 import { best, bestOfEach, percentile, report } from "./report.js";
 import { count, inParallel, MIB, SCALE, scaledSide, soup, timed, withDaemon } from "./serving.js";
 
-const ROUNDS = 7;
+const ROUNDS = SCALE === 1 ? 15 : 3;
 const golly = (path) => readFileSync(`/usr/share/golly/Patterns/${path}`);
 const LIDKA = "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!";
 
@@ -43,6 +43,7 @@ async function planeWorkloads(daemon) {
   const soupFile = await daemon.admin.get("/sessions/soup/board");
   const turing = golly("Life/Signal-Circuitry/Turing-Machine-3-state.rle");
   const galaxy = golly("HashLife/metapixel-galaxy.mc.gz");
+  const jump = { peer: "HashLife", rounds: 3 };
   const headed = (runs) => `x = 0, y = 0\n${runs}`;
   // QuickLife takes seconds for these two, and its time grows with the square, or the cube.
   const slowPeer = SCALE === 1 ? 1 : 0;
@@ -51,8 +52,8 @@ async function planeWorkloads(daemon) {
     ["Lidka", headed(LIDKA), 29_055 * SCALE, 1625],
     ["Gosper gun", headed(GOSPER_GUN), 100_000 * SCALE, 16_713, { rounds: slowPeer }],
     ["breeder", golly("Life/Breeders/breeder.lif"), 10_000 * SCALE, 142_528, { rounds: slowPeer }],
-    ["Turing machine", turing, 2 ** 30 * SCALE, 36_606, { peer: "HashLife" }],
-    ["metapixel galaxy", galaxy, 2 ** 24 * SCALE, 7_675_465, { peer: "HashLife", file: "p.mc.gz" }],
+    ["Turing machine", turing, 2 ** 30 * SCALE, 36_606, jump],
+    ["metapixel galaxy", galaxy, 2 ** 24 * SCALE, 7_675_465, { ...jump, file: "p.mc.gz" }],
   ];
 }
 
@@ -90,8 +91,8 @@ async function tori(daemon) {
     [scaledSide(4096), 100, 1_585_872],
   ]) {
     const work = { create: () => createTorus(daemon, side), generations, population };
-    const ours =
-      (side * side * generations) / (await best(ROUNDS, () => stepOnce(daemon, work))) / 1e6;
+    const ms = await best(3 * ROUNDS, () => stepOnce(daemon, work));
+    const ours = (side * side * generations) / ms / 1e6;
     report(`${side}x${side} torus soup, one worker`, { ours, unit: "Gcell/s", atLeast: 50 });
     reportMemory(work);
   }
@@ -99,13 +100,16 @@ async function tori(daemon) {
 
 async function secondWorker() {
   const side = scaledSide(4096);
-  const wallTime = (workers) => () =>
-    withDaemon(["--workers", workers], async (daemon) => {
-      await createTorus(daemon, side);
-      const step = () => daemon.admin.post("/sessions/b/step", { generations: 1000 });
-      return (await timed(daemon, step)).wall;
-    });
-  const [ours, theirs] = await bestOfEach(ROUNDS, wallTime("2"), wallTime("1"));
+  const wallTime = (daemon) => async () => {
+    await createTorus(daemon, side);
+    const step = () => daemon.admin.post("/sessions/b/step", { generations: 1000 });
+    const { wall } = await timed(daemon, step);
+    await daemon.admin.delete("/sessions/b");
+    return wall;
+  };
+  const [ours, theirs] = await withDaemon(["--workers", "2"], (two) =>
+    withDaemon(["--workers", "1"], (one) => bestOfEach(ROUNDS, wallTime(two), wallTime(one))),
+  );
   const title = `${side}x${side} torus soup, two workers, wall time`;
   report(title, { ours, unit: "ms", peer: "one", theirs, atMost: 1 / 1.7 });
 }
