@@ -14,7 +14,7 @@
 #include "support/bgolly.h"
 #include "support/samples.h"
 
-enum { RUNS = 5, PEER_RUNS = 2, SLICE_MS = 2, NAME_SIZE = 96 };
+enum { RUNS = 5, ROUNDS = 6, KERNELS_MAX = 3, SLICE_MS = 2, NAME_SIZE = 96 };
 
 /* Longer runs than this are not repeated. */
 #define REPEAT_SECONDS 3.0
@@ -66,21 +66,6 @@ static double our_seconds(const struct workload *workload, const struct kernel *
     return best;
 }
 
-static double quicklife_seconds(const struct workload *workload)
-{
-    struct error err;
-    char path[BGOLLY_PATH_SIZE];
-    BENCH_REQUIRE(bgolly_write(workload->cells, workload->rule, path, &err), &err);
-    double best = 0;
-    for (int run = 0; run < PEER_RUNS && best < REPEAT_SECONDS; run++) {
-        double seconds = bgolly_seconds(path, "QuickLife", workload->generations, 1, &err);
-        BENCH_REQUIRE(seconds >= 0, &err);
-        best = run == 0 ? seconds : MIN(best, seconds);
-    }
-    unlink(path);
-    return best;
-}
-
 /* The baseline kernel is for CPUs that have nothing better, and is measured only on those. */
 static const struct kernel *measured_kernel(size_t rank)
 {
@@ -101,11 +86,26 @@ static void report(const struct workload *workload, size_t rank, struct bench_re
 /* This and the next two give up the workload's cells. */
 static void beside_quicklife(struct workload workload, double target)
 {
-    double peer = quicklife_seconds(&workload);
+    struct error err;
+    char path[BGOLLY_PATH_SIZE];
+    BENCH_REQUIRE(bgolly_write(workload.cells, workload.rule, path, &err), &err);
+    double peer = 0;
+    double ours[KERNELS_MAX] = {0};
+    /* They take turns, so that a slow spell of the machine falls on all. */
+    for (int round = 0; round < ROUNDS && peer < REPEAT_SECONDS; round++) {
+        double seconds = bgolly_seconds(path, "QuickLife", workload.generations, 1, &err);
+        BENCH_REQUIRE(seconds >= 0, &err);
+        peer = round == 0 ? seconds : MIN(peer, seconds);
+        for (size_t rank = 0; measured_kernel(rank) != NULL; rank++) {
+            seconds = our_seconds(&workload, kernel_ranked(rank));
+            ours[rank] = round == 0 ? seconds : MIN(ours[rank], seconds);
+        }
+    }
+    unlink(path);
     for (size_t rank = 0; measured_kernel(rank) != NULL; rank++) {
         report(&workload, rank,
                (struct bench_result){.unit = "ms",
-                                     .ours = 1e3 * our_seconds(&workload, kernel_ranked(rank)),
+                                     .ours = 1e3 * ours[rank],
                                      .peer_name = "QuickLife",
                                      .peer = 1e3 * peer,
                                      .target = target});
