@@ -324,7 +324,7 @@ export const messages = {
   "lab.to": "À",
   "lab.every": "Toutes les",
   "lab.style": "Style",
-  "lab.runChronogram": "Dessiner",
+  "lab.runChronogram": "Le tracer",
   "style.strip": "Côte à côte",
   "style.columns": "Espace-temps, selon x",
   "style.rows": "Espace-temps, selon y",
