@@ -76,6 +76,7 @@ static bool attend(struct loop *loop)
     pthread_mutex_lock(&loop->lock);
     list_move_all(&ready, &loop->ready);
     bool any = !list_is_empty(&ready);
+    bool stopping = loop->stopping;
     for (struct list *link; (link = list_take(&ready)) != NULL;) {
         struct viewer *viewer = CONTAINER_OF(link, struct viewer, ready_link);
         struct standing standing = viewer->standing;
@@ -84,6 +85,12 @@ static bool attend(struct loop *loop)
         pthread_mutex_lock(&loop->lock);
     }
     pthread_mutex_unlock(&loop->lock);
+
+    if (stopping && !loop->dismissed) {
+        loop->dismissed = true;
+        loop->cut_off_ns = clock_now_ns() + STOP_GRACE_MS * NS_PER_MS;
+        each_connected(loop, viewer_dismiss);
+    }
     return any;
 }
 
@@ -130,17 +137,11 @@ static void rest(const struct loop *loop, uint64_t started_ns)
 static void listen_until(struct loop *loop, uint64_t due_ns)
 {
     pthread_mutex_lock(&loop->lock);
-    bool dismiss = loop->stopping && !loop->dismissed;
-    bool idle = list_is_empty(&loop->ready) && !dismiss;
+    bool idle = list_is_empty(&loop->ready) && loop->stopping == loop->dismissed;
     loop->wake_wanted = idle;
     pthread_mutex_unlock(&loop->lock);
 
     uint64_t now_ns = clock_now_ns();
-    if (dismiss) {
-        loop->dismissed = true;
-        loop->cut_off_ns = now_ns + STOP_GRACE_MS * NS_PER_MS;
-        each_connected(loop, viewer_dismiss);
-    }
     uint64_t wait_ms = idle && due_ns > now_ns ? (due_ns - now_ns) / NS_PER_MS + 1 : 0;
     struct epoll_event events[EVENTS_A_ROUND];
     int count = epoll_wait(loop->epoll, events, EVENTS_A_ROUND, (int)MIN(wait_ms, INT32_MAX));
