@@ -225,6 +225,7 @@ int viewer_close(struct viewer *viewer, int code, const char *reason)
 {
     char copy[64];
     text_copy(copy, sizeof copy, reason);
+    viewer->pump.written = WRITTEN_SOME; /* The close frame takes another chance. */
     lws_close_reason(viewer->wsi, (enum lws_close_status)code, (uint8_t *)copy, strlen(copy));
     return -1;
 }
