@@ -15,7 +15,7 @@ enum {
 };
 
 /* Built once for each parity, which makes its fields constants. */
-#define BY_PARITY static inline __attribute__((always_inline))
+#define PER_PARITY static inline __attribute__((always_inline))
 
 static inline bool make_due(struct tiles *tiles, struct chunk *chunk, uint64_t set,
                             struct error *err)
@@ -47,7 +47,7 @@ static inline bool wake(struct tiles *tiles, struct chunk *chunk, int64_t dx, in
 /* Even cells are read from the west and the north. A change in a corner wakes the tile above the
  * one beside, so it moves sideways first and then joins those that move up. Most changes stay
  * inside their chunk. */
-BY_PARITY bool wake_from_even(struct tiles *tiles, struct chunk *chunk, struct error *err)
+PER_PARITY bool wake_from_even(struct tiles *tiles, struct chunk *chunk, struct error *err)
 {
     struct changes changed = chunk->changed[0];
     uint64_t up = changed.end | (changed.corner & ~LEFT_TILES) >> 1;
@@ -64,7 +64,7 @@ BY_PARITY bool wake_from_even(struct tiles *tiles, struct chunk *chunk, struct e
 }
 
 /* The mirror image: odd cells are read from the east and the south. */
-BY_PARITY bool wake_from_odd(struct tiles *tiles, struct chunk *chunk, struct error *err)
+PER_PARITY bool wake_from_odd(struct tiles *tiles, struct chunk *chunk, struct error *err)
 {
     struct changes changed = chunk->changed[1];
     uint64_t down = changed.end | (changed.corner & ~RIGHT_TILES) << 1;
@@ -90,7 +90,7 @@ static void put_to_sleep(struct tiles *tiles, size_t place)
     enlist(tiles, LIST_HOLLOW, chunk);
 }
 
-BY_PARITY bool wake_batch(struct tiles *tiles, unsigned parity, size_t *work, struct error *err)
+PER_PARITY bool wake_batch(struct tiles *tiles, unsigned parity, size_t *work, struct error *err)
 {
     size_t tiles_before = tiles->tile_count;
     size_t at = tiles->woken;
@@ -188,8 +188,8 @@ static bool finish_generation(struct tiles *tiles, int64_t *generations, struct 
 }
 
 /* Do the next small part of a generation. */
-BY_PARITY bool advance(struct tiles *tiles, unsigned parity, int64_t *generations,
-                       const struct slice *slice, size_t *work, struct error *err)
+PER_PARITY bool advance(struct tiles *tiles, unsigned parity, int64_t *generations,
+                        const struct slice *slice, size_t *work, struct error *err)
 {
     if (tiles->unswept >= SWEEP_INTERVAL) {
         *work += tiles_sweep_some(tiles);
